@@ -1,0 +1,5 @@
+import sys
+
+from lighting.cli import main
+
+sys.exit(main())

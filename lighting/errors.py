@@ -1,0 +1,17 @@
+"""What we tell a user who can put something right."""
+
+import re
+import sys
+
+
+class LightingError(Exception):
+    """Bad input or no usable OpenGL. The command prints the message and exits 2."""
+
+
+def printable(text: str) -> str:
+    """Replace control characters, so that text from a file or a page cannot drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "?", text)
+
+
+def warn(message: object) -> None:
+    print(printable(f"lighting: {message}"), file=sys.stderr)

@@ -1,0 +1,1 @@
+"""What the browser did for the JS: canvas, window, animation loop, files."""

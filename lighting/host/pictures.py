@@ -1,0 +1,81 @@
+"""Frames to files: one PNG, numbered PNGs or a GIF, chosen by the file's name."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image
+
+from lighting.errors import LightingError, warn
+from lighting.host import gif
+from lighting.host.files import replacing
+from lighting.host.framebuffer import Pixels
+
+DEFAULT_FPS = 30
+MAX_FRAMES = 20_000
+_NUMBER = re.compile(r"%(0\d)?d")
+
+PictureAt = Callable[[float], Pixels]  # from seconds since the start
+
+
+def is_animation(path: Path) -> bool:
+    if path.suffix.lower() not in (".png", ".gif"):
+        raise LightingError(f"cannot write {path}: name a .png, a .gif or name-%03d.png")
+    if path.suffix.lower() == ".png" and re.search(r"%[1-9]\d*d", path.name):
+        raise LightingError(f"cannot write {path}: number the frames with %d or %03d")
+    return path.suffix.lower() == ".gif" or bool(_NUMBER.search(path.name))
+
+
+def encode_png(file: Path | BinaryIO, pixels: Pixels) -> None:
+    """Write the RGB of pixels that are opaque already."""
+    size = (pixels.shape[1], pixels.shape[0])
+    image = Image.frombytes("RGB", size, np.ascontiguousarray(pixels).data, "raw", "RGBX")
+    image.save(file, "PNG", compress_level=3)
+
+
+def write_png(path: Path, pixels: Pixels) -> None:
+    with replacing(path) as [draft]:
+        encode_png(draft, pixels)
+
+
+def write_animation(path: Path, picture_at: PictureAt, seconds: float, fps: float) -> int:
+    """Write frames evenly over `seconds`, so that a whole cycle loops. Returns how many."""
+    as_gif = path.suffix.lower() == ".gif"
+    if as_gif and fps > gif.MAX_FPS:
+        fps = gif.MAX_FPS
+        warn(f"a GIF plays at most {fps} frames a second, so that is its rate")
+    count = max(round(seconds * fps), 1)
+    if count > MAX_FRAMES:
+        raise LightingError(f"{count:,} frames is past the limit of {MAX_FRAMES:,}")
+
+    from tqdm import tqdm
+
+    with tqdm(range(count), unit="frame", delay=0.5, leave=False, disable=None) as numbers:
+        frames = (picture_at(seconds * number / count) for number in numbers)
+        if as_gif:
+            with replacing(path) as [draft]:
+                gif.write_gif(draft, frames, seconds / count)
+        else:
+            with replacing(*(_numbered(path, number) for number in range(count))) as drafts:
+                _write_pngs(drafts, frames)
+    return count
+
+
+def _numbered(pattern: Path, number: int) -> Path:
+    return pattern.with_name(_NUMBER.sub(lambda found: found[0] % number, pattern.name))
+
+
+def _write_pngs(paths: list[Path], frames: Iterable[Pixels]) -> None:
+    """Compress on other threads while the next frame is drawn, with only a few in memory."""
+    with ThreadPoolExecutor(2) as pool:
+        pending: deque[Future[None]] = deque()
+        for path, frame in zip(paths, frames, strict=True):
+            pending.append(pool.submit(encode_png, path, frame))
+            if len(pending) > 2:
+                pending.popleft().result()
+        for job in pending:
+            job.result()
