@@ -10,7 +10,9 @@ class LightingError(Exception):
 
 def printable(text: str) -> str:
     """Replace control characters, so that text from a file or a page cannot drive the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "?", text)
+    return re.sub(
+        r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "?", text
+    )
 
 
 def warn(message: object) -> None:

@@ -29,7 +29,9 @@ def fill_texture(texture: int, size: Size, rgba: Pixels | None) -> None:
 def check_size(size: Size) -> None:
     limit = min(get_integer(GL.GL_MAX_TEXTURE_SIZE), get_integer(GL.GL_MAX_RENDERBUFFER_SIZE))
     if max(size) > limit:
-        raise LightingError(f"size {size[0]}x{size[1]} is past the driver's limit of {limit} a side")
+        raise LightingError(
+            f"size {size[0]}x{size[1]} is past the driver's limit of {limit} a side"
+        )
 
 
 def check_complete() -> None:

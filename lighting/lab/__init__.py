@@ -1,0 +1,1 @@
+"""Seeing why: the window, its panel, the overlays, the probe and other shapes."""

@@ -1,0 +1,54 @@
+"""What each key does."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lighting.lab.controls import MOVE, STRETCH, Controls
+
+
+class Key(NamedTuple):
+    help: str
+    act: Callable[[Controls], None]
+    repeats: bool = False
+
+
+KEYS = {
+    "Space": Key("rotation", Controls.toggle_rotation),
+    "A": Key("ambient light", Controls.toggle_ambient),
+    "Right": Key("step one frame", lambda controls: controls.player.step(1), repeats=True),
+    "Left": Key("step back", lambda controls: controls.player.step(-1), repeats=True),
+    "R": Key("reset", Controls.reset),
+    "Esc": Key("quit", lambda controls: controls.quit()),
+    "L": Key("fold or unfold the lab", Controls.toggle_lab),
+    "N": Key("show normals", lambda controls: controls.toggle_overlay("normals")),
+    "B": Key("show the light", lambda controls: controls.toggle_overlay("light")),
+    "S": Key("mistake beside fix", Controls.toggle_split),
+    "M": Key("next normal matrix", Controls.next_normal_matrix),
+    "F": Key("own, flat or smooth normals", Controls.next_normals),
+    "O": Key("next shape", Controls.next_shape),
+    "V": Key("article's camera", Controls.article_camera),
+    "D": Key("dismiss the probe", lambda controls: controls.change(probe=None)),
+    "P": Key("save the picture", Controls.save_picture),
+    "C": Key("print its command", Controls.print_command),
+}
+
+
+def press(controls: Controls, name: str, shift: bool = False, repeat: bool = False) -> None:
+    key = KEYS.get(name)
+    if key and (key.repeats or not repeat):
+        key.act(controls)
+    for sliders in controls.light, STRETCH, MOVE:
+        if name in list(sliders.keys):
+            axis = sliders.keys.index(name)
+            step = -sliders.step if shift else sliders.step
+            controls.slide(sliders, axis, controls.vector(sliders)[axis] + step)
+    controls.player.request_frame()
+
+
+def as_text(controls: Controls) -> str:
+    """The list for a window that has no panel."""
+    rows = [(name, key.help) for name, key in KEYS.items()] + [
+        (" ".join(sliders.keys), f"raise {sliders.label.lower()} x, y, z; with Shift, lower")
+        for sliders in (controls.light, STRETCH, MOVE)
+    ]
+    return "\n".join(f"{name:7}{text}" for name, text in rows)
