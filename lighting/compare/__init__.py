@@ -1,0 +1,1 @@
+"""Against the original: tracing, recordings, live pages, diagnosis and the report."""
