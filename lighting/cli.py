@@ -1,12 +1,13 @@
 """The command line: what can be typed, and how every way of failing ends."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
 from argparse import ArgumentParser
 from typing import NoReturn
 
-from lighting import commands
 from lighting.errors import LightingError, warn
 from lighting.lab import values
 from lighting.lab.options import PIXEL, add_scene_options, join_values
@@ -119,9 +120,11 @@ def main(argv: list[str] | None = None) -> int:
     """Returns the exit code: 0 done, 1 a comparison differs, 2 bad input or no usable OpenGL."""
     words = sys.argv[1:] if argv is None else argv
     debug = "--debug" in words
-    _prepare_process(debug)
+    prepare_process(debug)
     try:
         arguments = build_parser().parse_args(join_values(words or ["--help"]))
+        from lighting import commands
+
         exit_code: int = getattr(commands, arguments.command)(arguments) or 0
         print(end="", flush=True)
     except KeyboardInterrupt:
@@ -139,11 +142,13 @@ def main(argv: list[str] | None = None) -> int:
     return exit_code
 
 
-def _prepare_process(debug: bool) -> None:
+def prepare_process(debug: bool) -> None:
     """Settings that count only before their library is imported, and so belong to the command."""
     os.environ.setdefault("PYOPENGL_ERROR_CHECKING", str(debug))  # else checked once a frame
     os.environ.setdefault("PYOPENGL_ERROR_DEBUG_OUTPUT", "0")  # or errors surface late
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, and our sums are small
+    gc.set_threshold(20_000)  # imports make many objects and little garbage
+    atexit.register(gc.freeze)  # so that Python does not search them all once more at exit
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as on Ctrl-C
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")

@@ -3,8 +3,10 @@
 import json
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,13 +23,18 @@ OUT = Path("out")
 
 
 def run(arguments: Namespace) -> None:
-    from lighting.host.window import NoWindowError
-    from lighting.lab.app import run_window
+    # Opening a window is mostly waiting for the driver, so the rest can load meanwhile.
+    app_module = ThreadPoolExecutor(1).submit(import_module, "lighting.lab.app")
+    from lighting.host.window import NoWindowError, Window
 
-    settings = _settings(arguments)
     try:
-        run_window(settings, arguments.paused, arguments.frames)
+        with ExitStack() as stack, suppress(KeyboardInterrupt):
+            window = stack.enter_context(closing(Window()))
+            App = app_module.result().App
+            App(stack, window, _settings(arguments), arguments.paused, arguments.frames).run()
     except NoWindowError as reason:
+        app_module.result()
+        settings = _settings(arguments)
         path = OUT / f"{settings.lesson}{'-split' * settings.split}.gif"
         written = _write_animation(settings, path, None, None)
         _say(f"No window opened, because {reason}.\n{written}")

@@ -8,6 +8,15 @@ class LightingError(Exception):
     """Bad input or no usable OpenGL. The command prints the message and exits 2."""
 
 
+class NoOpenGLError(LightingError):
+    def __init__(self, cause: object) -> None:
+        super().__init__(
+            f"no usable OpenGL 3.3: {cause}.\n"
+            "Debian or Ubuntu: sudo apt install libgl1 libegl1 libgl1-mesa-dri. "
+            "Elsewhere: install Mesa or your graphics card's driver."
+        )
+
+
 def printable(text: str) -> str:
     """Replace control characters, so that text from a file or a page cannot drive the terminal."""
     return re.sub(

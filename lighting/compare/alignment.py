@@ -7,8 +7,8 @@ from lighting.compare.calls import Call, same
 from lighting.compare.trace import Traced
 
 EXPECTED = {
-    "canvas": "Before each frame the canvas binds its framebuffer, sets the viewport and clears "
-    "depth. A browser does that unseen, and the first article relies on it.",
+    "canvas": "The canvas clears depth before each frame. A browser does that unseen, and the "
+    "first article relies on it.",
     "core profile": "Desktop GL needs a vertex array object and a #version line. The canvas and "
     "the shader loader add them.",
     "link check": "The link is checked before the program is used, because desktop GL raises an "

@@ -79,6 +79,7 @@ def _check_frames(original: Original, port: Port, head_start: int) -> list[Check
             light=glm.vec3(*frame.light) if frame.light else port.scene.light,
             ambient_on=port.scene.ambient_on and not frame.ambient_off,
         )
+        replay.run([["viewport", 0, 0, width, height]])  # set by the canvas
         change = port.trace_change(scene)
         calls = port.trace_frame(max(frame.seconds + head_start / 60, 0))
         draws = replay.run(traced.call for traced in change + calls)

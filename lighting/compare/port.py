@@ -21,7 +21,7 @@ class Port:
         self._demo, self.setup = self.canvas.load(set_up)
 
     def trace_change(self, scene: Scene) -> list[Traced]:
-        self.canvas.resize(scene.size)
+        self.canvas.buffer.resize(scene.size)
         self.canvas.make_current()
         with self._tracer.recording() as calls:
             self._demo.on_change(scene)

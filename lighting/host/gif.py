@@ -1,7 +1,6 @@
 """A looping GIF, written frame by frame so that its length costs no memory."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,29 +12,33 @@ MAX_FPS = 50  # browsers slow down any GIF whose frames are shorter than 2/100 s
 _EXACT_COLOURS = 192  # the rest of the 256 go to the rare blends along edges
 
 
-def write_gif(path: Path, frames: Iterable[Pixels], frame_seconds: float) -> None:
-    index_of_colour = np.zeros(1 << 24, np.uint8)
-    previous = None
-    with path.open("wb") as file:
-        for number, frame in enumerate(frames):
-            colours = frame.view("<u4")[..., 0]
-            if previous is None:
-                blank = Image.new("P", colours.shape[::-1])
-                file.writelines(GifImagePlugin.getheader(blank, info={"loop": 0})[0])
-            rows, columns = _changed_box(colours, previous)
-            previous = colours
-            # Delays are whole hundredths. Rounding the running total keeps the speed right.
-            start, end = (round(100 * frame_seconds * n) for n in (number, number + 1))
-            file.writelines(
-                GifImagePlugin.getdata(
-                    _with_palette(colours[rows, columns], index_of_colour),
-                    offset=(columns.start, rows.start),
-                    duration=10 * min(max(end - start, 2), 0xFFFF),
-                    disposal=1,
-                    include_color_table=True,
-                )
-            )
-        file.write(b";")
+class GifWriter:
+    def __init__(self, file: BinaryIO, frame_seconds: float) -> None:
+        self._file, self._frame_seconds = file, frame_seconds
+        self._index_of_colour = np.zeros(1 << 24, np.uint8)
+        self._previous: NDArray[np.uint32] | None = None
+
+    def add(self, number: int, frame: Pixels) -> None:
+        colours = frame.view("<u4")[..., 0]
+        if self._previous is None:
+            blank = Image.new("P", (frame.shape[1], frame.shape[0]))
+            self._file.writelines(GifImagePlugin.getheader(blank, info={"loop": 0})[0])
+        rows, columns = _changed_box(colours, self._previous)
+        self._previous = colours
+        # Delays are whole hundredths. Rounding the running total keeps the speed right.
+        start, end = (round(100 * self._frame_seconds * n) for n in (number, number + 1))
+        chunks = GifImagePlugin.getdata(
+            _with_palette(colours[rows, columns], self._index_of_colour),
+            offset=(columns.start, rows.start),
+            duration=10 * max(end - start, 2),
+            disposal=1,
+            include_color_table=True,
+        )
+        self._file.writelines(chunks)
+        chunks.clear()  # Pillow holds this list in a reference cycle
+
+    def close(self) -> None:
+        self._file.write(b";")
 
 
 def _changed_box(

@@ -14,12 +14,13 @@ from lighting.gl import api as GL
 from lighting.host.framebuffer import Framebuffer, Size, create_texture, fill_texture
 from lighting.host.painter import FLAT_VERTEX, Painter
 
+_BACKGROUND = (0.11, 0.12, 0.14, 1)
 _THEME = {
-    imgui.Col.WINDOW_BG: (0.11, 0.12, 0.14, 1),
     imgui.Col.POPUP_BG: (0.15, 0.16, 0.19, 1),
     imgui.Col.TEXT_DISABLED: (0.58, 0.61, 0.66, 1),
     imgui.Col.FRAME_BG: (0.19, 0.21, 0.25, 1),
     imgui.Col.BUTTON: (0.19, 0.21, 0.25, 1),
+    imgui.Col.SLIDER_GRAB: (0.22, 0.42, 0.72, 1),
     imgui.Col.HEADER: (0.17, 0.26, 0.38, 1),
 }
 _SETTLE_FRAMES = 2  # ImGui shows the outcome of an input a frame or two later
@@ -37,9 +38,11 @@ class Gui:
         self._io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
         self._spare_textures: list[int] = []
         style = imgui.get_style()
-        style.window_padding, style.item_spacing = (14, 12), (8, 5)
+        style.window_padding, style.item_spacing = (14, 12), (8, 4)
         style.window_border_size, style.frame_rounding, style.grab_rounding = 0, 3, 3
         style.scrollbar_size = 10
+        style.font_scale_main = 15 / 13  # at 15 points, ImGui picks its scalable font
+        style.frame_padding = (4, 2)
         for name, colour in _THEME.items():
             style.colors[name] = colour
         self._shown: object = None
@@ -75,7 +78,10 @@ class Gui:
         imgui.set_next_window_pos((0, 0))
         imgui.set_next_window_size(points)
         flags = imgui.WindowFlags
-        imgui.begin("panel", flags=flags.NO_TITLE_BAR | flags.NO_RESIZE | flags.NO_MOVE)
+        imgui.begin(
+            "panel",
+            flags=flags.NO_TITLE_BAR | flags.NO_RESIZE | flags.NO_MOVE | flags.NO_BACKGROUND,
+        )
         scrollable = imgui.get_scroll_max_y()
         lay_out()
         overflows = imgui.get_cursor_pos_y() + 7 > points[1]
@@ -83,18 +89,17 @@ class Gui:
             self._frames_owed = 1
         imgui.end()
         imgui.render()
-        self._paint(imgui.get_draw_data(), size, points, pixels_per_point)
+        self._paint(imgui.get_draw_data(), size, pixels_per_point)
         return self._frames_owed > 0
 
     def close(self) -> None:
         imgui.destroy_context(self._imgui)
 
-    def _paint(
-        self, data: imgui.DrawData, size: Size, points: tuple[float, float], scale: float
-    ) -> None:
+    def _paint(self, data: imgui.DrawData, size: Size, scale: float) -> None:
         self.picture.resize(size)
-        self._painter.begin_page(self.picture.handle, size)
-        self._painter.begin(points)
+        self._painter.begin(self.picture, scale)
+        GL.glClearColor(*_BACKGROUND)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
         for texture in data.textures or ():
             self._sync(texture)
         GL.glEnable(GL.GL_SCISSOR_TEST)

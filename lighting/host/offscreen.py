@@ -5,13 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from ctypes import pointer
 
-from lighting.errors import LightingError
-
-NO_OPENGL = (
-    "no usable OpenGL 3.3 ({cause}).\n"
-    "Debian or Ubuntu: sudo apt install libgl1 libegl1 libgl1-mesa-dri. "
-    "Elsewhere: install Mesa or your graphics card's driver."
-)
+from lighting.errors import NoOpenGLError
 
 
 @contextmanager
@@ -30,7 +24,7 @@ def offscreen_context() -> Iterator[None]:
                 _enter_egl(stack)
         except Exception as error:  # each platform and each missing library has its own kind
             cause = error if isinstance(error, RuntimeError) else "a library is missing"
-            raise LightingError(NO_OPENGL.format(cause=cause)) from error
+            raise NoOpenGLError(cause) from error
         yield
 
 

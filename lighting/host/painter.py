@@ -1,4 +1,4 @@
-"""Coloured, textured triangles in pixel coordinates: all that the host itself draws."""
+"""Coloured, textured triangles in pixel coordinates, for the panel and the overlays."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from lighting.gl import api as GL
 from lighting.gl import buffer, program
 from lighting.gl.context import Context
-from lighting.gl.glsl import Source
-from lighting.host.framebuffer import Framebuffer, Pixels, Size, create_texture, fill_texture
+from lighting.host.compositor import link_host_program
+from lighting.host.framebuffer import Framebuffer, Pixels, create_texture, fill_texture
 
 _VERTEX_SHADER = """
 uniform vec2 targetSize;
@@ -38,43 +38,29 @@ _UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)], np.flo
 class Painter:
     def __init__(self) -> None:
         self.context = Context()
-        self._program = program.create_program()
-        program.link_program(
-            self._program,
-            program.compile_shader(GL.GL_VERTEX_SHADER, Source(__file__, _VERTEX_SHADER)),
-            program.compile_shader(GL.GL_FRAGMENT_SHADER, Source(__file__, _FRAGMENT_SHADER)),
-        )
+        self._program = link_host_program(_VERTEX_SHADER, _FRAGMENT_SHADER)
         GL.glUseProgram(self._program)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer.create_buffer())
-        GL.glClearColor(1, 1, 1, 1)
         GL.glEnable(GL.GL_BLEND)
+        behind = GL.GL_ONE_MINUS_SRC_ALPHA
+        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, behind, GL.GL_ONE, behind)  # stays premultiplied
         self._target_size = program.get_uniform_location(self._program, "targetSize")
         self._white = create_texture(self.context)
         fill_texture(self._white, (1, 1), np.full((1, 1, 4), 255, np.uint8))
         self._scratch = create_texture(self.context)
 
-    def begin(self, size: tuple[float, float]) -> None:
-        """Take over from the lesson. Coordinates up to `size` span the viewport as it stands."""
+    def begin(self, target: Framebuffer, pixels_per_unit: float = 1) -> None:
         self.context.make_current()
-        GL.glUniform2f(self._target_size, *size)
-
-    def begin_page(self, framebuffer: int, size: Size) -> None:
-        """Start on a white page, in that framebuffer or, with 0, in the window."""
-        self.begin(size)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-        GL.glViewport(0, 0, *size)
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
-
-    def place(self, picture: Framebuffer, left: int) -> None:
-        """Lay a canvas on the page as a browser does, taking its alpha as premultiplied."""
-        square = _rectangle((left, 0), picture.size)
-        square["uv"][:, 1] = 1 - square["uv"][:, 1]  # GL's rows run upwards
-        self.triangles(square, picture.texture, premultiplied=True)
+        target.bind()
+        GL.glUniform2f(self._target_size, *(side / pixels_per_unit for side in target.size))
 
     def stamp(self, rgba: Pixels, top_left: tuple[int, int]) -> None:
         size = (rgba.shape[1], rgba.shape[0])
         fill_texture(self._scratch, size, rgba)
-        self.triangles(_rectangle(top_left, size), self._scratch)
+        vertices = np.empty(6, FLAT_VERTEX)
+        vertices["position"] = _UNIT_SQUARE * size + top_left
+        vertices["uv"], vertices["colour"] = _UNIT_SQUARE, 255
+        self.triangles(vertices, self._scratch)
 
     def triangles_in_scene(self, vertices: Vertices) -> None:
         """Draw where the lesson's object does not stand in front."""
@@ -84,10 +70,7 @@ class Painter:
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_DEPTH_TEST)
 
-    def triangles(self, vertices: Vertices, texture: int = 0, premultiplied: bool = False) -> None:
-        source_factor = GL.GL_ONE if premultiplied else GL.GL_SRC_ALPHA
-        behind_factor = GL.GL_ONE_MINUS_SRC_ALPHA
-        GL.glBlendFuncSeparate(source_factor, behind_factor, GL.GL_ONE, behind_factor)
+    def triangles(self, vertices: Vertices, texture: int = 0) -> None:
         GL.glBindTexture(GL.GL_TEXTURE_2D, texture or self._white)
         GL.glBufferData(GL.GL_ARRAY_BUFFER, vertices.nbytes, vertices.tobytes(), GL.GL_STREAM_DRAW)
         for name, (field, offset, *_) in (vertices.dtype.fields or {}).items():
@@ -101,11 +84,3 @@ class Painter:
 
     def close(self) -> None:
         self.context.release()
-
-
-def _rectangle(top_left: tuple[int, int], size: Size) -> Vertices:
-    vertices = np.empty(6, FLAT_VERTEX)
-    vertices["position"] = _UNIT_SQUARE * size + top_left
-    vertices["uv"] = _UNIT_SQUARE
-    vertices["colour"] = 255
-    return vertices

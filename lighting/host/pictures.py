@@ -57,11 +57,13 @@ def write_animation(path: Path, picture_at: PictureAt, seconds: float, fps: floa
     with tqdm(range(count), unit="frame", delay=0.5, leave=False, disable=None) as numbers:
         frames = (picture_at(seconds * number / count) for number in numbers)
         if as_gif:
-            with replacing(path) as [draft]:
-                gif.write_gif(draft, frames, seconds / count)
+            with replacing(path) as [draft], draft.open("wb") as file:
+                writer = gif.GifWriter(file, seconds / count)
+                _encode_meanwhile(writer.add, frames, threads=1)
+                writer.close()
         else:
             with replacing(*(_numbered(path, number) for number in range(count))) as drafts:
-                _write_pngs(drafts, frames)
+                _encode_meanwhile(lambda n, frame: encode_png(drafts[n], frame), frames, threads=2)
     return count
 
 
@@ -69,13 +71,15 @@ def _numbered(pattern: Path, number: int) -> Path:
     return pattern.with_name(_NUMBER.sub(lambda found: found[0] % number, pattern.name))
 
 
-def _write_pngs(paths: list[Path], frames: Iterable[Pixels]) -> None:
-    """Compress on other threads while the next frame is drawn, with only a few in memory."""
-    with ThreadPoolExecutor(2) as pool:
+def _encode_meanwhile(
+    encode: Callable[[int, Pixels], None], frames: Iterable[Pixels], threads: int
+) -> None:
+    """Encode on other threads while the next frame is drawn, with only a few in memory."""
+    with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[None]] = deque()
-        for path, frame in zip(paths, frames, strict=True):
-            pending.append(pool.submit(encode_png, path, frame))
-            if len(pending) > 2:
+        for number, frame in enumerate(frames):
+            pending.append(pool.submit(encode, number, frame))
+            if len(pending) > threads:
                 pending.popleft().result()
         for job in pending:
             job.result()

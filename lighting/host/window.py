@@ -26,7 +26,8 @@ class NoWindowError(LightingError):
 class Window:
     """Sizes are in points, like CSS pixels, unless their name says pixels."""
 
-    def __init__(self, title: str, size: tuple[int, int]) -> None:
+    def __init__(self) -> None:
+        """The context is ready at once. The window stays hidden until `show`."""
         warnings.simplefilter("ignore", glfw.GLFWError)  # we ask for the error when it matters
         glfw.init_hint(glfw.COCOA_CHDIR_RESOURCES, False)
         if not glfw.init():
@@ -37,11 +38,12 @@ class Window:
             glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE,
             glfw.OPENGL_FORWARD_COMPAT: True,  # or macOS gives OpenGL 2.1
             glfw.SCALE_TO_MONITOR: True,
+            glfw.VISIBLE: False,
             glfw.DEPTH_BITS: 0,  # the canvas has its own
             glfw.STENCIL_BITS: 0,
         }.items():
             glfw.window_hint(hint, value)
-        self.handle = glfw.create_window(*size, title, None, None)
+        self.handle = glfw.create_window(64, 64, "", None, None)
         if not self.handle:
             reason = _why_no_window()
             glfw.terminate()
@@ -54,6 +56,14 @@ class Window:
         self._minimised = False
         self._measure()
         glfw.set_window_iconify_callback(self.handle, self._on_minimise)
+
+    def show(self, title: str, size: tuple[int, int]) -> None:
+        per_point = self.pixels_per_point / self._pixels_per_cursor_unit
+        self.set_title(title)
+        glfw.set_window_size(self.handle, *(round(side * per_point) for side in size))
+        glfw.show_window(self.handle)
+        glfw.poll_events()
+        self._measure()
 
     def on_damage(self, repaint: Callable[[], None]) -> None:
         """Call back when the window is uncovered, resized or moved to a screen of another scale."""

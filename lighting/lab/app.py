@@ -1,6 +1,6 @@
 """The window: the stage on the left, and the panel beside it."""
 
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from importlib.util import find_spec
 
@@ -18,21 +18,21 @@ from lighting.lab.stage import Stage
 from lighting.lessons import LESSONS
 
 HAS_PANEL = find_spec("slimgui") is not None  # it has no build for Intel Macs
-PANEL_POINTS = 300 if HAS_PANEL else 0
+PANEL_POINTS = 340 if HAS_PANEL else 0
 
 if HAS_PANEL:
     from lighting.host.gui import Gui
     from lighting.lab import panel
 
 
-def run_window(settings: Settings, paused: bool, frame_limit: int | None) -> None:
-    with ExitStack() as stack, suppress(KeyboardInterrupt):
-        App(stack, settings, paused, frame_limit).run()
-
-
 class App:
     def __init__(
-        self, stack: ExitStack, settings: Settings, paused: bool, frame_limit: int | None
+        self,
+        stack: ExitStack,
+        window: Window,
+        settings: Settings,
+        paused: bool,
+        frame_limit: int | None,
     ) -> None:
         """`stack` closes things in reverse, so GL objects go before their window."""
         if not settings.size:
@@ -41,9 +41,7 @@ class App:
             settings = replace(settings, size=(round(width * zoom), round(height * zoom)))
         width, height = settings.picture_size
         self._title = f"lighting: {settings.lesson}"
-        self.window = stack.enter_context(
-            closing(Window(self._title, (width + PANEL_POINTS, height)))
-        )
+        self.window = window
         self.stage = stack.enter_context(closing(Stage(settings)))
         self._gui = stack.enter_context(closing(Gui(self.stage.painter))) if HAS_PANEL else None
         self.loop = AnimationLoop()
@@ -55,6 +53,7 @@ class App:
         self._said: tuple[object, ...] = ()
         Inputs(self.window, self.controls, self._gui)
         self.window.on_damage(self.player.request_frame)
+        window.show(self._title, (width + PANEL_POINTS, height))
         if not HAS_PANEL:
             warn(
                 f"there is no panel without slimgui, but these keys work:\n{keys.as_text(self.controls)}"
@@ -85,9 +84,9 @@ class App:
             self.stage.draw(self.player.seconds)  # only if the panel has just changed something
         else:
             self._report_without_panel()
-        self.stage.present(0, (width, height))
+        self.stage.present(0)
         if self._gui:
-            self.stage.painter.place(self._gui.picture, self.stage.settings.picture_size[0])
+            self._gui.picture.copy_to(0, self.stage.settings.picture_size[0])
         self.window.swap()
         check_errors()
         self._count_frame()

@@ -12,6 +12,7 @@ from lighting.lab.options import render_command
 from lighting.lab.player import Player
 from lighting.lab.settings import NORMAL_MATRICES, NORMALS, SHAPES, ZOOM_RANGE, Settings, Vector
 from lighting.lab.stage import Stage
+from lighting.lab.views import views_for
 from lighting.lessons import LESSONS
 
 Choice = TypeVar("Choice")
@@ -44,6 +45,8 @@ class Controls:
         self.shapes = tuple(dict.fromkeys((*SHAPES, self._start.shape)))
         self.lab_open = False
         self.shader_error = self.notice = ""
+        self._followed_point: list[float] | None = None
+        self._followed_pixel: tuple[int, int] | None = None
         self._width = self._start.picture_size[0]
 
     @property
@@ -121,14 +124,14 @@ class Controls:
             (around + around_degrees + 180) % 360 - 180,
             max(-120, min(up + up_degrees, 120)),
         )
-        self.change(orbit=(round(around, 1), round(up, 1)))
+        self._move_camera(orbit=(round(around, 1), round(up, 1)))
 
     def zoom_by(self, notches: float) -> None:
         zoom = self.settings.zoom * 1.1 ** max(-20, min(notches, 20))
-        self.change(zoom=round(max(ZOOM_RANGE[0], min(zoom, ZOOM_RANGE[1])), 3))
+        self._move_camera(zoom=round(max(ZOOM_RANGE[0], min(zoom, ZOOM_RANGE[1])), 3))
 
     def article_camera(self) -> None:
-        self.change(orbit=Settings.orbit, zoom=Settings.zoom)
+        self._move_camera(orbit=Settings.orbit, zoom=Settings.zoom)
 
     def reset(self) -> None:
         """Back to how the window opened, at its present size."""
@@ -156,6 +159,21 @@ class Controls:
     def print_command(self) -> None:
         settings = replace(self.settings, seconds=self.player.seconds)
         self._tell(render_command(settings, self._unused_path()))
+
+    def _move_camera(self, **changes: Any) -> None:
+        """The probe stays with its point of the surface, to show its vectors from another side."""
+        probe = self.stage.probe if self.settings.probe else None
+        if probe and self.settings.probe != self._followed_pixel:
+            self._followed_point = probe.position
+        if probe and self._followed_point:
+            from lighting.lab.shading import Shading
+
+            settings = replace(self.settings, **changes)
+            width = settings.canvas_size[0]
+            side = probe.pixel[0] // width
+            pixel = Shading(views_for(settings)[side], 0).pixel_of(self._followed_point)
+            changes["probe"] = self._followed_pixel = pixel and (pixel[0] + side * width, pixel[1])
+        self.change(**changes)
 
     def _unused_path(self) -> Path:
         paths = (Path("out", f"{self.lesson.name}-{number:03}.png") for number in count(1))

@@ -15,7 +15,7 @@ class Key(NamedTuple):
 KEYS = {
     "Space": Key("rotation", Controls.toggle_rotation),
     "A": Key("ambient light", Controls.toggle_ambient),
-    "Right": Key("step one frame", lambda controls: controls.player.step(1), repeats=True),
+    "Right": Key("step", lambda controls: controls.player.step(1), repeats=True),
     "Left": Key("step back", lambda controls: controls.player.step(-1), repeats=True),
     "R": Key("reset", Controls.reset),
     "Esc": Key("quit", lambda controls: controls.quit()),
@@ -26,10 +26,10 @@ KEYS = {
     "M": Key("next normal matrix", Controls.next_normal_matrix),
     "F": Key("own, flat or smooth normals", Controls.next_normals),
     "O": Key("next shape", Controls.next_shape),
-    "V": Key("article's camera", Controls.article_camera),
+    "V": Key("back to the article's camera", Controls.article_camera),
     "D": Key("dismiss the probe", lambda controls: controls.change(probe=None)),
-    "P": Key("save the picture", Controls.save_picture),
-    "C": Key("print its command", Controls.print_command),
+    "P": Key("save picture", Controls.save_picture),
+    "C": Key("print command", Controls.print_command),
 }
 
 

@@ -16,13 +16,12 @@ MAX_ARROWS = 300
 
 
 class Overlays:
-    """Draws into the canvas that is bound, whose depth buffer still holds the object."""
+    """Draws into the canvas that the painter has begun, whose depth buffer still holds the object."""
 
     def __init__(self, painter: Painter, shading: Shading) -> None:
         self._painter, self._shading = painter, shading
         self._size = np.array(shading.scene.size)
         self._scale = max(min(shading.scene.size) / 300, 0.7) ** 0.75  # of strokes and text
-        painter.begin(shading.scene.size)
 
     def normals(self) -> None:
         shading, vertices = self._shading, arrow_vertices(self._shading.scene.mesh)
@@ -41,7 +40,11 @@ class Overlays:
             return
         travel = unit(self._shading.light)
         across = unit(np.cross(travel, (0, 0, 1) if abs(travel[2]) < 0.9 else (0, 1, 0)))
-        tails = centre - travel * 1.3 + np.outer(np.linspace(-0.6, 0.6, 5), across)
+        # As far upstream as the view allows.
+        distances = np.linspace(1.3, 0.5, 9)
+        starts = (centre - travel * distance for distance in distances)
+        start = next((s for s in starts if self._shading.pixel_of(s.tolist())), centre - travel / 2)
+        tails = start + np.outer(np.linspace(-0.6, 0.6, 5), across)
         self._painter.triangles_in_scene(self._arrows(tails, travel * 0.38, YELLOW, 2))
 
     def probe(self, probe: Probe) -> None:
@@ -90,13 +93,10 @@ class Overlays:
         return sketch.arrows(tails[whole], tips[whole], colour, width * self._scale)
 
     def _to_canvas(self, world_points: Array) -> Array:
-        """Pixels and depth; NaN behind the eye. The near and far planes hide nothing."""
-        clip = transform(self._shading.world_to_clip, world_points)
-        ndc = clip[:, :3] / np.where(clip[:, 3:] > 1e-3, clip[:, 3:], np.nan)
-        depth = np.clip(
-            ndc[:, 2] - 1e-3, -0.999, 0.9999
-        )  # lifted off the surface that it starts on
-        return np.column_stack([(ndc[:, :2] * (1, -1) + 1) / 2 * self._size, depth])
+        """Lifted off the surface that a mark starts on, and never cut by the near or far plane."""
+        points = self._shading.to_canvas(world_points)
+        points[:, 2] = np.clip(points[:, 2] - 1e-3, -0.999, 0.9999)
+        return points
 
 
 @lru_cache(maxsize=1)

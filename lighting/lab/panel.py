@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lighting.lab.probe import Probe
 
 _RED, _GREEN, _YELLOW = (1, 0.5, 0.45, 1), (0.3, 0.9, 0.5, 1), (1, 0.82, 0.25, 1)
-_KEY_COLUMN = 48  # from the right
+_KEY_COLUMN = 50  # from the right
 
 
 def contents(controls: Controls) -> tuple[object, ...]:
@@ -40,8 +40,9 @@ def lay_out(controls: Controls) -> None:
     if controls.lesson.has_bulb:
         _switch(controls, "Ambient light", not controls.settings.no_ambient, "A")
     _sliders(controls, controls.light)
-    imgui.text_disabled("Hold Shift to lower a value.")
-    _buttons(controls, "Right", "Left", "R", "Esc")
+    imgui.text_disabled("A key raises; with Shift, lowers.")
+    _buttons(controls, "Left", "Right")
+    _buttons(controls, "R", "Esc")
     if controls.notice:
         _wrapped(controls.notice, _YELLOW)
 
@@ -78,7 +79,8 @@ def _lab(controls: Controls) -> None:
     )
     _sliders(controls, STRETCH)
     _sliders(controls, MOVE)
-    _buttons(controls, "V", "P", "C")
+    _buttons(controls, "V")
+    _buttons(controls, "P", "C")
 
 
 def _probe(controls: Controls, probe: "Probe") -> None:
@@ -111,10 +113,13 @@ def _switch(controls: Controls, label: str, on: bool, key: str) -> None:
 
 
 def _buttons(controls: Controls, *keys: str) -> None:
-    for key in keys:
-        if imgui.button(KEYS[key].help.capitalize(), (-_KEY_COLUMN, 0)):
+    """One row of buttons."""
+    width = (imgui.get_content_region_avail()[0] + 8) / len(keys) - 8
+    for number, key in enumerate(keys):
+        if number:
+            imgui.same_line()
+        if imgui.button(f"{KEYS[key].help.capitalize()} ({key})", (width, 0)):
             press(controls, key)
-        _key_hint(key)
 
 
 def _sliders(controls: Controls, sliders: Sliders) -> None:
@@ -147,7 +152,7 @@ def _choice(
 def _row_label(label: str) -> None:
     imgui.align_text_to_frame_padding()
     imgui.text(label)
-    imgui.same_line(86)
+    imgui.same_line(96)
     imgui.set_next_item_width(-_KEY_COLUMN)
 
 

@@ -44,6 +44,17 @@ class Shading:
     def world_positions(self, positions: Array) -> Array:
         return transform(self.object_to_world, positions)[:, :3]
 
+    def to_canvas(self, world_points: Array) -> Array:
+        """Pixels from the top left, and depth from -1 to 1 within view; NaN behind the eye."""
+        clip = transform(self.world_to_clip, world_points)
+        ndc = clip[:, :3] / np.where(clip[:, 3:] > 1e-3, clip[:, 3:], np.nan)
+        return np.column_stack([(ndc[:, :2] * (1, -1) + 1) / 2 * self.scene.size, ndc[:, 2]])
+
+    def pixel_of(self, world_point: list[float]) -> tuple[int, int] | None:
+        x, y, _ = self.to_canvas(np.array([world_point]))[0]
+        width, height = self.scene.size
+        return (int(x), int(y)) if 0 <= x < width and 0 <= y < height else None
+
     def world_normals(self, normals: Array) -> Array:
         """The normals that the shader uses, right or wrong. Like it, this gives them w = 1."""
         return unit(transform(self._normal_matrix, normals)[:, :3])

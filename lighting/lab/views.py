@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from pyglm import glm
 
+from lighting.errors import LightingError
 from lighting.lab.settings import Settings
 from lighting.lab.shapes import mesh_for
 from lighting.lessons import LESSONS, Lesson
@@ -54,6 +56,19 @@ def scene_for(settings: Settings) -> Scene:
     )
 
 
+def check_bulb(view: View, seconds: float) -> None:
+    """A vertex has no direction to a bulb in the same place, and GL would draw garbage."""
+    if view.lesson.per_fragment:
+        return
+    lit_as = view.scene.model_matrix(seconds) if view.lesson.has_normal_matrix else glm.mat4()
+    object_bulb = np.array(glm.inverse(lit_as) * view.scene.light)
+    in_reach = abs(object_bulb).max() < 0.501  # every mesh fits the unit cube
+    if in_reach and (abs(view.scene.mesh.positions - object_bulb) < 1e-6).all(axis=1).any():
+        raise LightingError(
+            "--light: the bulb is exactly on a vertex, which then has no direction to it"
+        )
+
+
 def _world_centre(article: Scene) -> glm.vec3:
     return glm.vec3(article.model_matrix(0)[3])
 
@@ -77,7 +92,10 @@ def _camera_matrix(article: Scene, settings: Settings) -> glm.mat4:
         world_right = glm.vec3(glm.row(camera, 0))
         swing = glm.rotate(up, world_right) * glm.rotate(-around, glm.vec3(0, 1, 0))
         camera = camera * glm.translate(centre) * swing * glm.translate(-centre)
-    if settings.zoom > 1:  # a longer lens: stepping closer would cross the near plane
-        return glm.scale(glm.vec3(settings.zoom, settings.zoom, 1)) * camera
-    eye_z = (camera * glm.vec4(centre, 1)).z
-    return glm.translate(glm.vec3(0, 0, eye_z * (1 / settings.zoom - 1))) * camera
+    # Zooming out steps back. Zooming in changes the lens, so as not to cross the near plane.
+    step_back = (camera * glm.vec4(centre, 1)).z * (1 / min(settings.zoom, 1) - 1)
+    width, height = settings.canvas_size
+    lens = max(settings.zoom, 1) * (
+        min(width / height, 1) if settings.split else 1
+    )  # fit each half
+    return glm.scale(glm.vec3(lens, lens, 1)) * glm.translate(glm.vec3(0, 0, step_back)) * camera
