@@ -17,6 +17,7 @@ class Canvas:
         try:
             self.buffer = Framebuffer(self._own, samples if samples > 1 else 0, depth=True)
             self._resolved = Framebuffer(self._own)
+            self._kept = Framebuffer(self._own, self.buffer.samples)
             self.buffer.resize(size)
         except BaseException:
             self.close()
@@ -43,6 +44,14 @@ class Canvas:
     def begin_frame(self) -> None:
         self.make_current()
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)  # as a browser does once it has shown a frame
+
+    def keep(self) -> None:
+        """Set the picture aside, samples and all, for `restore`."""
+        self._kept.resize(self.buffer.size)
+        self.buffer.copy_to(self._kept.handle)
+
+    def restore(self) -> None:
+        self._kept.copy_to(self.buffer.handle)
 
     def read(self) -> Pixels:
         self._resolved.resize(self.buffer.size)

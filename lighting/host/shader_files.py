@@ -59,9 +59,9 @@ def copy_shaders(folder: Path) -> list[Path]:
 class ShaderWatch:
     """Notices saves. It looks files up by name each time, so saving by renaming counts too."""
 
-    def __init__(self, lesson_names: list[str], folder: Path | None) -> None:
+    def __init__(self, lesson_names: set[str], folder: Path | None) -> None:
         self._paths = [
-            str(place / f"{name}.{suffix}")
+            place / f"{name}.{suffix}"
             for place in filter(None, (folder, BUILT_IN))
             for name in lesson_names
             for suffix in ("vert", "frag")
@@ -80,9 +80,9 @@ class ShaderWatch:
         return [_signature(path) for path in self._paths]
 
 
-def _signature(path: str) -> tuple[int, ...]:
+def _signature(path: Path) -> tuple[int, ...]:
     try:
-        status = Path(path).stat()
+        status = path.stat()
     except OSError:
         return ()
     return status.st_mtime_ns, status.st_size, status.st_ino

@@ -15,7 +15,7 @@ from lighting.lab.inputs import Inputs
 from lighting.lab.player import Player
 from lighting.lab.settings import Settings
 from lighting.lab.stage import Stage
-from lighting.lessons import LESSONS
+from lighting.lab.views import lesson_names
 
 HAS_PANEL = find_spec("slimgui") is not None  # it has no build for Intel Macs
 PANEL_POINTS = 340 if HAS_PANEL else 0
@@ -47,7 +47,7 @@ class App:
         self.loop = AnimationLoop()
         self.player = Player(self.loop, self._draw, settings.seconds, turning=not paused)
         self.controls = Controls(self.stage, self.player, self.window.quit)
-        self._shaders = ShaderWatch(list(LESSONS), settings.shaders)
+        self._shaders = ShaderWatch(lesson_names(settings), settings.shaders)
         self._frames_left = frame_limit
         self._fitted_to = (width, height)
         self._said: tuple[object, ...] = ()

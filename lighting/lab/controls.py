@@ -74,7 +74,7 @@ class Controls:
 
     def reload_shaders(self) -> None:
         try:
-            self.stage.show(self.settings, reread_shaders=True)
+            self.stage.reload_shaders()
             self.shader_error = ""
         except (LightingError, OSError) as error:
             self.shader_error = str(error)

@@ -83,7 +83,7 @@ def _place(part: Any, matrix: Any) -> tuple[Any, Any, Any]:
     """Positions, normals or None, and indices, in the file's world and without stray vertices."""
     positions, faces = np.asarray(part.vertices), np.asarray(part.faces)
     # Asking for vertex_normals would invent some if the file has none.
-    own_normals = part._cache["vertex_normals"]
+    own_normals = part._cache.cache.get("vertex_normals")
     if faces.ndim != 2 or positions.shape[1:] != (3,):
         raise LightingError("damaged or cut off: a face or a vertex is incomplete")
     if faces.min() < 0 or faces.max() >= len(positions):

@@ -41,6 +41,12 @@ def views_for(settings: Settings) -> list[View]:
     ]
 
 
+def lesson_names(settings: Settings) -> set[str]:
+    """The lessons that a window on this one may come to show."""
+    second_article = settings.lesson in ("point", "point-stale")
+    return {"point", "point-stale"} if second_article else {settings.lesson}
+
+
 def scene_for(settings: Settings) -> Scene:
     article = LESSONS[settings.lesson].article
     mistake = _MISTAKES.get(settings.normal_matrix)

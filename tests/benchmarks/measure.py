@@ -90,11 +90,13 @@ def chromium(site, **query):
             f"--window-size={min(query['width'], 800) + 40},{min(query['height'], 600) + 80}",
             *["--no-sandbox"] * (os.geteuid() == 0),
             *("--no-first-run", "--disable-background-networking", "--disable-component-update"),
-            *("--disable-sync", "--disable-quic", "--enable-unsafe-swiftshader"),
+            *("--disable-sync", "--disable-quic", "--use-gl=angle", "--use-angle=swiftshader"),
         ]
         start = time.perf_counter()
         with running(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as browser:
             try:
-                yield browser, reports.get(timeout=60), time.perf_counter() - start
+                report = reports.get(timeout=60)
+                assert report >= 0, "the page drew nothing"
+                yield browser, report, time.perf_counter() - start
             finally:
                 server.shutdown()
