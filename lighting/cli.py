@@ -126,19 +126,16 @@ def main(argv: list[str] | None = None) -> int:
         from lighting import commands
 
         exit_code: int = getattr(commands, arguments.command)(arguments) or 0
-        print(end="", flush=True)
     except KeyboardInterrupt:
         warn("interrupted")
         return 130
-    except BrokenPipeError:  # `| head` has read enough
-        _discard_output()
-        return 0
     except (LightingError, OSError, MemoryError) as error:
         if debug:
             raise
         warn(_describe(error))
-        _discard_output()
         return 2
+    finally:
+        _discard_unwritten_output()
     return exit_code
 
 
@@ -147,6 +144,9 @@ def prepare_process(debug: bool) -> None:
     os.environ.setdefault("PYOPENGL_ERROR_CHECKING", str(debug))  # else checked once a frame
     os.environ.setdefault("PYOPENGL_ERROR_DEBUG_OUTPUT", "0")  # or errors surface late
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, and our sums are small
+    if os.environ.get("WAYLAND_DISPLAY") and not os.environ.get("DISPLAY"):
+        # pyGLFW goes by XDG_SESSION_TYPE, which containers and ssh leave unset.
+        os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "wayland")
     gc.set_threshold(20_000)  # imports make many objects and little garbage
     atexit.register(gc.freeze)  # so that Python does not search them all once more at exit
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as on Ctrl-C
@@ -162,7 +162,7 @@ def _describe(error: Exception) -> str:
     return str(error)
 
 
-def _discard_output() -> None:
+def _discard_unwritten_output() -> None:
     """Python would complain at exit about text that it still cannot write."""
     try:
         print(end="", flush=True)

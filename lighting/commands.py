@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lighting.errors import LightingError, printable, warn
+from lighting.errors import LightingError, say
 from lighting.lab.options import settings_from
 from lighting.lab.settings import Settings
 from lighting.lessons import LESSONS
@@ -23,21 +23,23 @@ OUT = Path("out")
 
 
 def run(arguments: Namespace) -> None:
+    settings = _settings(arguments)
     # Opening a window is mostly waiting for the driver, so the rest can load meanwhile.
     app_module = ThreadPoolExecutor(1).submit(import_module, "lighting.lab.app")
-    from lighting.host.window import NoWindowError, Window
+    from lighting.host.window import NoWindowError
+    from lighting.lab.layout import open_window
 
     try:
         with ExitStack() as stack, suppress(KeyboardInterrupt):
-            window = stack.enter_context(closing(Window()))
-            App = app_module.result().App
-            App(stack, window, _settings(arguments), arguments.paused, arguments.frames).run()
+            window = stack.enter_context(closing(open_window(settings)))
+            app_module.result().App(
+                stack, window, settings, arguments.paused, arguments.frames
+            ).run()
     except NoWindowError as reason:
         app_module.result()
-        settings = _settings(arguments)
         path = OUT / f"{settings.lesson}{'-split' * settings.split}.gif"
         written = _write_animation(settings, path, None, None)
-        _say(f"No window opened, because {reason}.\n{written}")
+        say(f"No window opened, because {reason}.\n{written}")
 
 
 def render(arguments: Namespace) -> None:
@@ -45,13 +47,13 @@ def render(arguments: Namespace) -> None:
 
     settings, path = _settings(arguments), arguments.output
     if pictures.is_animation(path):
-        _say(_write_animation(settings, path, arguments.duration, arguments.fps))
+        say(_write_animation(settings, path, arguments.duration, arguments.fps))
         return
     if arguments.duration or arguments.fps:
         raise LightingError("--duration and --fps need an animation: name.gif or name-%03d.png")
     with _offscreen_stage(settings) as stage:
         pictures.write_png(path, stage.picture(settings.seconds))
-    _say(f"Wrote {path}")
+    say(f"Wrote {path}")
 
 
 def probe(arguments: Namespace) -> None:
@@ -61,7 +63,7 @@ def probe(arguments: Namespace) -> None:
     with _offscreen_stage(settings) as stage:
         stage.draw(settings.seconds)
     assert stage.probe
-    _say(json.dumps(asdict(stage.probe)) if arguments.json else as_text(stage.probe))
+    say(json.dumps(asdict(stage.probe)) if arguments.json else as_text(stage.probe))
 
 
 def trace(arguments: Namespace) -> None:
@@ -72,7 +74,7 @@ def trace(arguments: Namespace) -> None:
     with offscreen_context(), closing(_port(settings, settings.samples)) as port:
         frame = port.trace_frame(settings.seconds)
     calls = port.setup + frame if arguments.setup else frame
-    _say(listing.as_json(calls) if arguments.json else listing.as_text(calls))
+    say(listing.as_json(calls) if arguments.json else listing.as_text(calls))
 
 
 def compare(arguments: Namespace) -> int:
@@ -110,7 +112,7 @@ def compare(arguments: Namespace) -> int:
             with closing(_port(settings, samples=0)) as port:
                 results.append(check(original, port))
     path = report.write(results, arguments.output or OUT / "compare")
-    _say(f"{summary.as_text(results)}\n\nReport: {path}")
+    say(f"{summary.as_text(results)}\n\nReport: {path}")
     return 0 if all(result.matches for result in results) else 1
 
 
@@ -121,18 +123,16 @@ def shaders(arguments: Namespace) -> None:
 
     copied = len(copy_shaders(arguments.folder))
     kept = len(built_in_files()) - copied
-    _say(
-        f"Copied {copied} shaders to {arguments.folder}"
-        + (f", and kept the {kept} already there" if kept else "")
-        + f".\nEdit them while this runs: lighting run point --shaders {shlex.quote(str(arguments.folder))}"
-    )
+    note = f", and kept the {kept} already there" if kept else ""
+    say(f"Copied {copied} shaders to {arguments.folder}{note}. Edit them while this runs:")
+    say(f"lighting run point --shaders {shlex.quote(str(arguments.folder))}")
 
 
 def _settings(arguments: Namespace, **overrides: object) -> Settings:
-    from lighting.host.shader_files import check_folder
-
     settings = settings_from(arguments, **overrides)
     if settings.shaders:
+        from lighting.host.shader_files import check_folder
+
         check_folder(settings.shaders)
     return settings
 
@@ -168,7 +168,3 @@ def _port(settings: Settings, samples: int) -> "Port":
 
     shaders = read_shaders(settings.lesson, settings.shaders)
     return Port(LESSONS[settings.lesson], shaders, scene_for(settings), samples)
-
-
-def _say(text: str) -> None:
-    print(printable(text))

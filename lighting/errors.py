@@ -1,7 +1,8 @@
-"""What we tell a user who can put something right."""
+"""Errors that a user can put right, and the terminal that they and all else are printed on."""
 
 import re
 import sys
+from contextlib import suppress
 
 
 class LightingError(Exception):
@@ -22,6 +23,11 @@ def printable(text: str) -> str:
     return re.sub(
         r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "?", text
     )
+
+
+def say(text: str) -> None:
+    with suppress(BrokenPipeError):  # `| head` has read enough
+        print(printable(text), flush=True)
 
 
 def warn(message: object) -> None:

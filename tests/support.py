@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -67,3 +68,36 @@ def x_server(screen="2000x1300x24"):
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
     with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
+
+
+def need(program, package):
+    """Skips the test without the program. In CI, conftest.py turns a skip into a failure."""
+    import pytest
+
+    if not shutil.which(program):
+        pytest.skip(f"needs {program}: sudo apt install {package}")
+
+
+def wait_until(condition, seconds=20):
+    """Returns the condition's value, once it is true."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.03)
+    return value
+
+
+def rgb(image_file):
+    import numpy as np
+    from PIL import Image
+
+    with Image.open(image_file) as image:
+        return np.asarray(image.convert("RGB")).astype(int)
+
+
+def assert_refused(result, *words):
+    assert result.returncode == 2, result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+    assert len(result.stderr.splitlines()) <= 2, result.stderr
+    for word in words:
+        assert word in result.stderr

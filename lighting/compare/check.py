@@ -117,7 +117,8 @@ def _first_cause(frames: list[Checked], original: Original, port: Port) -> str |
         detail = f"{first.pixels.share_off:.2%} of pixels differ"
         if first.pixels.worst_off_edges > 1:
             detail += f", by {first.pixels.worst_off_edges}/255 at pixel {x}, {y}"
-        return f"{state} matches and the pixels do not: look at the shaders ({first.frame.label}: {detail})"
+        advice = "matches and the pixels do not: look at the shaders"
+        return f"{state} {advice} ({first.frame.label}: {detail})"
 
     name, cause = next(iter(first.causes.items()))
     article = port.lesson.article

@@ -12,7 +12,7 @@ from lighting.compare.trace import Traced
 def as_json(calls: list[Traced]) -> str:
     """The lesson's calls, one to a line. As in a recording, the browser's own part is left out."""
     lines = (
-        json.dumps(traced.call, default=lambda array: array.ravel().tolist())
+        json.dumps(traced.call, default=lambda array: array.tolist())
         for traced in calls
         if traced.origin
     )

@@ -69,7 +69,8 @@ class Replay:
 
     def _apply(self, name: str, arguments: list[Any]) -> None:
         state = self._state
-        match [name, *arguments]:
+        call: Call = [name, *arguments]
+        match call:
             case ["enable" | "enableVertexAttribArray", str(what)]:
                 state.enabled |= {what}
             case ["disable" | "disableVertexAttribArray", str(what)]:

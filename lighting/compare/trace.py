@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lighting import lessons
 from lighting.compare.calls import Call, value_text
 from lighting.gl import api as GL
@@ -87,6 +89,8 @@ class Tracer:
             return getattr(value, "value", value) or 0
         if key == "value" and isinstance(value, bytes):
             return [float(f"{number:.9g}") for (number,) in struct.iter_unpack("f", value)]
+        if isinstance(value, np.ndarray):
+            return value.ravel()
         if key in ("normalized", "transpose"):
             return bool(value)
         if key in ("params", "buffers"):

@@ -1,5 +1,7 @@
 """Pixels to draw into, away from the screen."""
 
+from typing import Any, cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,8 +21,9 @@ def fill_texture(texture: int, size: Size, rgba: Pixels | None) -> None:
     GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
     for name in GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER:
         GL.glTexParameteri(GL.GL_TEXTURE_2D, name, GL.GL_NEAREST)
+    data = cast(Any, rgba)  # numpy's stubs make an array a buffer only from Python 3.12 on
     GL.glTexImage2D(
-        GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, rgba
+        GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data
     )
 
 
@@ -74,7 +77,7 @@ class Framebuffer:
         rows = np.empty((self.size[1], self.size[0], 4), np.uint8)
         self._owner.make_current()
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
-        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, rows)
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, cast(Any, rows))
         check_errors()
         return rows[::-1]
 

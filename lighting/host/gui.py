@@ -74,7 +74,7 @@ class Gui:
         self._io.display_size = points
         self._io.display_framebuffer_scale = (pixels_per_point, pixels_per_point)
         self._io.delta_time = 1 / 60
-        imgui.new_frame()
+        imgui.new_frame()  # type: ignore[no-untyped-call]
         imgui.set_next_window_pos((0, 0))
         imgui.set_next_window_size(points)
         flags = imgui.WindowFlags

@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from lighting.errors import LightingError
-from lighting.gl.glsl import Shaders, Source
+from lighting.gl.glsl import Shaders, Source, check_varyings
 
 BUILT_IN = Path(str(files("lighting.shaders")))
 MAX_BYTES = 1_000_000
@@ -26,7 +26,7 @@ def check_folder(folder: Path) -> None:
         )
 
 
-def shader_paths(lesson_name: str, folder: Path | None) -> list[Path]:
+def _paths(lesson_name: str, folder: Path | None) -> list[Path]:
     """The vertex and the fragment shader: the reader's own where there is one, else ours."""
     names = (f"{lesson_name}.vert", f"{lesson_name}.frag")
     return [
@@ -35,7 +35,9 @@ def shader_paths(lesson_name: str, folder: Path | None) -> list[Path]:
 
 
 def read_shaders(lesson_name: str, folder: Path | None = None) -> Shaders:
-    return Shaders(*map(_read, shader_paths(lesson_name, folder)))
+    shaders = Shaders(*map(_read, _paths(lesson_name, folder)))
+    check_varyings(shaders)
+    return shaders
 
 
 def _read(path: Path) -> Source:

@@ -6,17 +6,13 @@ import time
 import warnings
 from collections.abc import Callable
 
+import glfw
+
 from lighting.errors import LightingError
 from lighting.host.loop import AnimationLoop
 
-# pyGLFW loads a library that speaks only X11 or only Wayland, and goes by XDG_SESSION_TYPE,
-# which containers, ssh and WSL leave unset.
-if os.environ.get("WAYLAND_DISPLAY") and not os.environ.get("DISPLAY"):
-    os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "wayland")
-
-import glfw
-
 IDLE_SECONDS = 0.05  # Python sees Ctrl-C and saved files only when GLFW's wait returns
+_ON_WAYLAND = "Wayland" in str(glfw.get_version_string())  # each build speaks one protocol
 
 
 class NoWindowError(LightingError):
@@ -26,10 +22,15 @@ class NoWindowError(LightingError):
 class Window:
     """Sizes are in points, like CSS pixels, unless their name says pixels."""
 
-    def __init__(self) -> None:
-        """The context is ready at once. The window stays hidden until `show`."""
+    def __init__(self, title: str, size: tuple[int, int]) -> None:
+        """It stays hidden until `show`, so that bad input flashes no window."""
         warnings.simplefilter("ignore", glfw.GLFWError)  # we ask for the error when it matters
         glfw.init_hint(glfw.COCOA_CHDIR_RESOURCES, False)
+        if _ON_WAYLAND and glfw.get_version() == (3, 4, 0):
+            from lighting.host.wayland import lacks_seat
+
+            if lacks_seat():
+                raise NoWindowError("GLFW needs a Wayland compositor with a keyboard or a mouse")
         if not glfw.init():
             raise NoWindowError(_why_no_window())
         for hint, value in {
@@ -43,26 +44,22 @@ class Window:
             glfw.STENCIL_BITS: 0,
         }.items():
             glfw.window_hint(hint, value)
-        self.handle = glfw.create_window(64, 64, "", None, None)
+        self.title = title
+        self.handle = glfw.create_window(*size, title, None, None)
         if not self.handle:
             reason = _why_no_window()
             glfw.terminate()
             raise NoWindowError(reason)
         glfw.make_context_current(self.handle)
         # Wayland never tears, and would block a hidden window's swap for good.
-        glfw.swap_interval(0 if glfw.get_platform() == glfw.PLATFORM_WAYLAND else 1)
+        glfw.swap_interval(0 if _ON_WAYLAND else 1)
         modes = [glfw.get_video_mode(monitor) for monitor in glfw.get_monitors()]
         self._frame_seconds = 1 / (max((mode.refresh_rate for mode in modes), default=0) or 60)
         self._minimised = False
-        self._measure()
         glfw.set_window_iconify_callback(self.handle, self._on_minimise)
 
-    def show(self, title: str, size: tuple[int, int]) -> None:
-        per_point = self.pixels_per_point / self._pixels_per_cursor_unit
-        self.set_title(title)
-        glfw.set_window_size(self.handle, *(round(side * per_point) for side in size))
+    def show(self) -> None:
         glfw.show_window(self.handle)
-        glfw.poll_events()
         self._measure()
 
     def on_damage(self, repaint: Callable[[], None]) -> None:
@@ -102,8 +99,8 @@ class Window:
                 loop.step((now - hidden_seconds) * 1000)
                 glfw.poll_events()
 
-    def set_title(self, title: str) -> None:
-        glfw.set_window_title(self.handle, title)
+    def set_status(self, status: str) -> None:
+        glfw.set_window_title(self.handle, f"{self.title} - {status}")
 
     def swap(self) -> None:
         glfw.swap_buffers(self.handle)
@@ -129,7 +126,7 @@ class Window:
 def _why_no_window() -> str:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         return "there is no display"
-    reason: str = (glfw.get_error()[1] or b"GLFW gave no reason").decode(errors="replace")
-    if b"Wayland" in glfw.get_version_string():
+    reason = os.fsdecode(glfw.get_error()[1] or "GLFW gave no reason")
+    if _ON_WAYLAND:
         reason += "; PYGLFW_LIBRARY_VARIANT=x11 tries X11"
     return reason

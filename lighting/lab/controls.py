@@ -1,13 +1,12 @@
 """What a reader can do in the window. The panel, the keys and the mouse all come through here."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from lighting.errors import LightingError, printable, warn
+from lighting.errors import LightingError, say, warn
 from lighting.lab.options import render_command
 from lighting.lab.player import Player
 from lighting.lab.settings import NORMAL_MATRICES, NORMALS, SHAPES, ZOOM_RANGE, Settings, Vector
@@ -181,8 +180,7 @@ class Controls:
 
     def _tell(self, text: str) -> None:
         self.notice = text
-        with suppress(BrokenPipeError):  # the window outlives a reader of its output
-            print(printable(text), flush=True)
+        say(text)
 
 
 def _after(current: Choice, choices: Sequence[Choice]) -> Choice:

@@ -32,7 +32,10 @@ def _obj(data: bytes) -> bytes:
         len(last) < 3 or len({word.rstrip(b"/").count(b"/") for word in last}) > 1
     ):
         raise LightingError(_CUT_OFF)
-    if re.search(rb"\nf [^\n-]*-", text):
+    faces = text[text.find(b"\nf ") :]
+    if re.search(rb" 0[ /\n]", faces) and re.search(rb"\nf[^\n]* 0[ /\n]", faces):
+        raise LightingError("a face names vertex 0, and OBJ counts from 1")
+    if b"-" in faces and re.search(rb"\nf [^\n-]*-", faces):
         text = _with_absolute_indices(text)
     return text
 

@@ -1,24 +1,23 @@
 """The two ways to give vertices normals: one for each face, or the faces' normalised sum."""
 
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lighting.lessons.scene import Mesh
 
-Float = TypeVar("Float", np.float32, np.float64)
-Floats = NDArray[np.float32]
+Floats = NDArray[Any]  # float32 for meshes, float64 for the probe
 
 
-def lengths(vectors: NDArray[Float]) -> NDArray[Float]:
-    result: NDArray[Float] = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+def lengths(vectors: Floats) -> Floats:
+    result: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))
     return result
 
 
-def unit(vectors: NDArray[Float]) -> NDArray[Float]:
+def unit(vectors: Floats) -> Floats:
     """Vectors of length 1. A zero vector stays zero."""
-    result: NDArray[Float] = vectors / np.maximum(lengths(vectors), 1e-30)[..., None]
+    result: Floats = vectors / np.maximum(lengths(vectors), 1e-30)[..., None]
     return result
 
 
@@ -56,11 +55,7 @@ def smooth(mesh: Mesh) -> Mesh:
 
 
 def _faces(mesh: Mesh) -> tuple[Floats, Floats]:
-    """A copy of each triangle's three vertices, and its normal: zero if it has no area."""
+    """A copy of each triangle's three vertices, and its normal by winding, or zero."""
     corners = mesh.vertices.take(mesh.indices, axis=0).reshape(-1, 3, 6)
     first = corners[:, 0, :3]
-    normals = unit(np.cross(corners[:, 1, :3] - first, corners[:, 2, :3] - first))
-    # Where the mesh has normals, they know the outside better than the winding does.
-    inward = np.einsum("fi,fi->f", normals, corners[:, 0, 3:]) < 0
-    normals[inward] *= -1
-    return corners, normals
+    return corners, unit(np.cross(corners[:, 1, :3] - first, corners[:, 2, :3] - first))

@@ -73,7 +73,7 @@ def add_scene_options(parser: ArgumentParser, without: Collection[str] = ()) -> 
             dest=option.field,
             default=SUPPRESS,
             help=option.help,
-            **(how if option.parse else {"action": "store_true"}),  # type: ignore[arg-type]
+            **(how if option.parse else {"action": "store_true"}),
         )
 
 

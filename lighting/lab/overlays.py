@@ -16,7 +16,7 @@ MAX_ARROWS = 300
 
 
 class Overlays:
-    """Draws into the canvas that the painter has begun, whose depth buffer still holds the object."""
+    """Draws on the canvas that the painter has begun, whose depth buffer holds the object."""
 
     def __init__(self, painter: Painter, shading: Shading) -> None:
         self._painter, self._shading = painter, shading
@@ -67,7 +67,7 @@ class Overlays:
         self._painter.stamp(tag, (margin, top))
 
     def _bulb(self, world_centre: Array) -> None:
-        """The bulb, with dots that lead to the object. Out of view, it waits at the canvas's rim."""
+        """The bulb, with dots that lead to the object. Out of view, it waits at the rim."""
         world_path = np.linspace(world_centre, self._shading.light, 16)
         x, y, _, w = transform(self._shading.world_to_clip, world_path[-1:])[0]
         radius = 7 * self._scale
@@ -101,7 +101,7 @@ class Overlays:
 
 @lru_cache(maxsize=1)
 def arrow_vertices(mesh: Mesh) -> Array:
-    """The vertices that get an arrow: all of a small mesh's, and an even spread of a large one's."""
+    """The vertices that get an arrow: all of a small mesh, an even spread of a large one."""
     vertices = mesh.vertices[:: len(mesh.vertices) // 20_000 + 1].astype(float)
     vertices = vertices[lengths(vertices[:, 3:]) > 0]
     cells_across = 12

@@ -43,4 +43,4 @@ def _triangles_near(shading: Shading, object_to_clip: Array, ndc: Array) -> Arra
         beyond = planes[:, :3] @ mesh.positions.T > -planes[:, 3:]
         side = (beyond[0].view(np.uint8) | beyond[1].view(np.uint8) << 1).take(triangles)
         triangles = triangles[(side[:, 0] & side[:, 1] & side[:, 2]) == 0]
-    return mesh.vertices[triangles].astype(float)
+    return np.asarray(mesh.vertices[triangles], np.float64)

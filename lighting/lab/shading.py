@@ -62,7 +62,7 @@ class Shading:
     def corrected(self) -> "Shading":
         """The same with the right normal matrix, whose normals stand square to the surface."""
         right = copy(self)
-        right._normal_matrix = np.linalg.inv(self.object_to_world).T
+        right._normal_matrix = np.linalg.inv(self.object_to_world).T.astype(np.float64)
         return right
 
     def at_points(self, positions: Array, normals: Array) -> Lit:

@@ -6,12 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from lighting.lab import normals
+from lighting.lessons.cubes import POINT_CUBE
 from lighting.lessons.scene import Mesh
 
 
 @lru_cache(maxsize=3)
 def mesh_for(cube: Mesh, shape: str, normals_kind: str | None) -> Mesh:
-    mesh = cube if shape == "cube" else _shape(shape)
+    if shape == "cube" and normals_kind != "smooth":
+        return cube
+    # The first article's cube winds both ways, so its faces' normals cannot be worked out.
+    mesh = POINT_CUBE if shape == "cube" else _shape(shape)
     if normals_kind is None:
         return mesh
     return normals.flat(mesh) if normals_kind == "flat" else normals.smooth(mesh)

@@ -12,6 +12,7 @@ class Lesson(NamedTuple):
     name: str  # also the name of its two shader files
     module: str  # imported on first use, so that --help needs no OpenGL
     title: str
+    window_canvas: tuple[int, int] = (600, 600)  # twice the article's
     has_bulb: bool = True  # else the light is a direction
     per_fragment: bool = False
     has_normal_matrix: bool = True
@@ -30,7 +31,12 @@ LESSONS = {
     lesson.name: lesson
     for lesson in (
         Lesson(
-            "directional", "directional", "Directional light", has_bulb=False, per_fragment=True
+            "directional",
+            "directional",
+            "Directional light",
+            (800, 598),
+            has_bulb=False,
+            per_fragment=True,
         ),
         Lesson("point", "point", "Point light"),
         Lesson("point-stale", "point_stale", "Point light, stale normals", has_normal_matrix=False),

@@ -32,7 +32,7 @@ def seconds_and_megabytes(command):
     start, peak_kb = time.perf_counter(), 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            with suppress(OSError, IndexError), open(f"/proc/{process.pid}/status") as status:  # noqa: PTH123
+            with suppress(OSError, IndexError), open(f"/proc/{process.pid}/status") as status:
                 peak_kb = int(status.read().split("VmHWM:")[1].split()[0])
             time.sleep(0.005)
     assert process.returncode == 0, command

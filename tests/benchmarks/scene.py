@@ -6,7 +6,7 @@ import os
 
 from pyglm import glm
 
-ROOT = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))  # noqa: PTH120
+ROOT = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 POINT_UNIFORMS = {
     "u_LightColor": (1, 1, 1, 1),
     "u_LightPosition": (1, 1.1, 1.2),
@@ -15,7 +15,7 @@ POINT_UNIFORMS = {
 
 
 def read(name):
-    with open(f"{ROOT}/{name}", encoding="utf-8") as file:  # noqa: PTH123
+    with open(f"{ROOT}/{name}", encoding="utf-8") as file:
         return file.read()
 
 

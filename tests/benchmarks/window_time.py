@@ -25,8 +25,8 @@ def median_seconds(action):
 def main():
     prepare_process(debug=False)
     from lighting.gl import api as GL
-    from lighting.host.window import Window
     from lighting.lab.app import App
+    from lighting.lab.layout import open_window
 
     def frame(number):
         app.loop.step(1000 + number * 100)
@@ -39,7 +39,7 @@ def main():
 
     settings = settings_from(build_parser().parse_args(["run", *sys.argv[1:]]))
     with ExitStack() as stack:
-        app = App(stack, stack.enter_context(closing(Window())), settings, False, None)
+        app = App(stack, stack.enter_context(closing(open_window(settings))), settings, False, None)
         frame(-1)
         turning = median_seconds(frame)
         app.player.set_turning(False)

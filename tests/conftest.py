@@ -1,0 +1,108 @@
+import os
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import build_site, headless_environment, need, x_server
+
+os.environ["PYOPENGL_ERROR_DEBUG_OUTPUT"] = "0"  # so that a bad call raises at once
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI allows no skips: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def gl_context():
+    from lighting.errors import NoOpenGLError
+
+    with ExitStack() as stack:
+        try:
+            from lighting.host.offscreen import offscreen_context
+
+            stack.enter_context(offscreen_context())
+        except NoOpenGLError as error:
+            pytest.skip(str(error))
+        yield
+
+
+@pytest.fixture
+def gl(gl_context):
+    """Real OpenGL, with no error and no context of ours left over afterwards."""
+    from lighting.gl import api
+    from lighting.gl.context import Context
+
+    yield api
+    assert api.glGetError() == 0
+    assert Context.current is None
+
+
+@pytest.fixture
+def picture(gl):
+    """picture(lesson, **settings): the RGB of one frame, drawn in this process."""
+    from lighting.lab.settings import Settings
+    from lighting.lab.stage import Stage
+
+    def draw(lesson, **options):
+        with closing(Stage(Settings(lesson, **options))) as stage:
+            return stage.picture(stage.settings.seconds)[..., :3].astype(int)
+
+    return draw
+
+
+@pytest.fixture
+def lighting(tmp_path, gl_context):
+    """lighting("render point -o", path): the real command, in an empty folder with no display."""
+
+    def run(text, *more, env=None, **options):
+        return subprocess.run(
+            [sys.executable, "-m", "lighting", *text.split(), *map(str, more)],
+            cwd=tmp_path,
+            env=headless_environment(**env or {}),
+            **{
+                "stdout": subprocess.PIPE,
+                "stderr": subprocess.PIPE,
+                "encoding": "utf-8",
+                "timeout": 120,
+            }
+            | options,
+        )
+
+    return run
+
+
+@pytest.fixture
+def shaders(tmp_path):
+    from lighting.host.shader_files import copy_shaders
+
+    copy_shaders(tmp_path / "mine")
+    return tmp_path / "mine"
+
+
+@pytest.fixture
+def site(tmp_path):
+    need("chromium", "chromium")
+    return build_site(tmp_path / "site")
+
+
+@pytest.fixture(scope="session")
+def display():
+    need("Xvfb", "xvfb")
+    with x_server() as name:
+        yield name
