@@ -47,15 +47,13 @@ class Canvas:
 
     def keep(self) -> None:
         """Set the picture aside, samples and all, for `restore`."""
-        self._kept.resize(self.buffer.size)
-        self.buffer.copy_to(self._kept.handle)
+        self.buffer.copy_to(self._kept)
 
     def restore(self) -> None:
-        self._kept.copy_to(self.buffer.handle)
+        self._kept.copy_to(self.buffer)
 
     def read(self) -> Pixels:
-        self._resolved.resize(self.buffer.size)
-        self.buffer.copy_to(self._resolved.handle)
+        self.buffer.copy_to(self._resolved)
         return self._resolved.read()
 
     def close(self) -> None:

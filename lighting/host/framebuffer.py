@@ -63,14 +63,14 @@ class Framebuffer:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.handle)
         GL.glViewport(0, 0, *self.size)
 
-    def copy_to(self, framebuffer: int, left: int = 0) -> None:
-        """Copy into another framebuffer or, with 0, into the window. Samples are averaged."""
-        width, height = self.size
+    def copy_to(self, other: "Framebuffer") -> None:
+        """Samples are averaged if the other has none."""
+        other.resize(self.size)
         self._owner.make_current()
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
-        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
-        source, target = (0, 0, width, height), (left, 0, left + width, height)
-        GL.glBlitFramebuffer(*source, *target, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, other.handle)
+        whole = (0, 0, *self.size)
+        GL.glBlitFramebuffer(*whole, *whole, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
 
     def read(self) -> Pixels:
         """Only for a framebuffer without samples."""

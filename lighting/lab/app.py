@@ -68,7 +68,7 @@ class App:
             size, contents = (max(width - left, panel_width), height), panel.contents(self.controls)
             if self._gui.update(size, scale, contents, lambda: panel.lay_out(self.controls)):
                 self.player.request_frame()
-            self._gui.picture.copy_to(0, left)
+            self._stage.compositor.place(self._gui.picture, 0, left)
         if self._stand_in:
             self._stand_in.update()
         self._window.swap()

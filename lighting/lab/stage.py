@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 class Stage:
     def __init__(self, settings: Settings) -> None:
         self.probe: Probe | None = None
-        self._compositor = Compositor()
-        self._page = Framebuffer(self._compositor.context)
-        self._pixel = Framebuffer(self._compositor.context)
+        self.compositor = Compositor()
+        self._page = Framebuffer(self.compositor.context)
+        self._pixel = Framebuffer(self.compositor.context)
         self._panes: list[Pane] = []
         self._good_shaders: dict[str, Shaders] = {}  # by lesson; what is on disk may be broken
         self._unmarked: Settings | None = None  # what the panes are running
@@ -75,7 +75,7 @@ class Stage:
     def present(self, framebuffer: int) -> None:
         """Show what was last drawn, in that framebuffer or, with 0, in the window."""
         for number, pane in enumerate(self._panes):
-            self._compositor.place(
+            self.compositor.place(
                 pane.canvas.buffer, framebuffer, number * pane.view.scene.size[0]
             )
 
@@ -88,7 +88,7 @@ class Stage:
     def close(self) -> None:
         for pane in self._panes:
             pane.canvas.close()
-        self._compositor.close()
+        self.compositor.close()
         if "painter" in vars(self):
             self.painter.close()
 
@@ -115,7 +115,7 @@ class Stage:
             # Slide the canvas along until the pixel lies on a framebuffer of 1 by 1.
             self._pixel.resize((1, 1))
             left, bottom = -(pixel[0] % width), pixel[1] + 1 - height
-            self._compositor.place(pane.canvas.buffer, self._pixel.handle, left, bottom)
+            self.compositor.place(pane.canvas.buffer, self._pixel.handle, left, bottom)
             found = self.probe = probe(shading, pixel, self._pixel.read()[0, 0, :3].tolist())
         self.painter.begin(pane.canvas.buffer)
         overlays = Overlays(self.painter, shading)
