@@ -16,7 +16,7 @@ help:
 	@echo 'make test                    run the tests'
 	@echo 'make lint                    run ruff and mypy'
 	@echo 'make bench                   time the product beside its peers'
-	@echo 'make docs                    draw the pictures in docs/ again'
+	@echo 'make docs                    redraw the pictures in docs/ and renew its links to code'
 	@echo 'make clean                   remove the virtual environment and build files'
 	@echo
 	@echo 'ARGS passes options: make run-point ARGS="--show normals,light"'
@@ -42,7 +42,8 @@ bench: $(VENV)/has-bench
 	@$(BIN)/python -m tests.benchmarks.bench $(ARGS)
 
 docs: $(VENV)/has-base
-	$(BIN)/python docs/draw_pictures.py $(ARGS)
+	$(BIN)/python docs/draw_pictures.py
+	$(BIN)/python docs/link_lines.py
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info

@@ -21,7 +21,7 @@ def rows(probe: Probe) -> list[tuple[str, str]]:
         table += [
             ("position", _numbers(probe.position)),
             ("normal", _numbers(probe.normal)),
-            ("to surface", f"{probe.surface_angle:6.1f} degrees"),
+            ("vs surface", f"{probe.surface_angle:6.1f} degrees"),
             ("to light", _numbers(probe.to_light)),
             ("dot", f"{probe.dot:6.3f} = cos {probe.angle:.1f} degrees"),
         ]

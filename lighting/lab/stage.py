@@ -75,9 +75,7 @@ class Stage:
     def present(self, framebuffer: int) -> None:
         """Show what was last drawn, in that framebuffer or, with 0, in the window."""
         for number, pane in enumerate(self._panes):
-            self.compositor.place(
-                pane.canvas.buffer, framebuffer, number * pane.view.scene.size[0]
-            )
+            self.compositor.place(pane.canvas.buffer, framebuffer, number * pane.view.scene.size[0])
 
     def picture(self, seconds: float) -> Pixels:
         self._page.resize(self.settings.picture_size)

@@ -306,7 +306,9 @@ def test_wayland(picture, scale):
             xdotool(f"mousemove {left + 100 * scale} {top + 55 * scale} sleep 0.2 click 1")
             xdotool("mousemove 1 1")  # weston draws the pointer into the picture
             # At a scale of 2, weston gives the pointer's place half a point early.
-            wait_until(lambda: any(find(probe=(100 * scale - n, 55 * scale - n)) for n in range(scale)))
+            wait_until(
+                lambda: any(find(probe=(100 * scale - n, 55 * scale - n)) for n in range(scale))
+            )
             xdotool("key Escape")
             assert process.wait(20) == 0
 
