@@ -18,6 +18,13 @@ class NoOpenGLError(LightingError):
         )
 
 
+class MissingExtraError(LightingError):
+    def __init__(self, extra: str, packages: str) -> None:
+        super().__init__(
+            f"this needs the [{extra}] extra: {sys.executable} -m pip install {packages}"
+        )
+
+
 def printable(text: str) -> str:
     """Replace control characters, so that text from a file or a page cannot drive the terminal."""
     return re.sub(

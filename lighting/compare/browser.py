@@ -99,9 +99,13 @@ class Visit:
         await page.add_init_script(path=Path(__file__).with_name("capture.js"))
         if self._files:
             await page.route(f"{ORIGIN}/**", self._serve)
-        reply = await page.goto(self._files.url if self._files else str(self._url))
+        reply = await page.goto(
+            self._files.url if self._files else str(self._url), wait_until="commit"
+        )
         if reply and not reply.ok:
             raise LightingError(f"{self.address}: the server answered {reply.status}")
+        with suppress(Error):  # one slow image or tracker need not hold up the canvas
+            await page.wait_for_load_state(timeout=self.seconds_allowed / 3 * 1000)
         return page
 
     async def _serve(self, route: Route) -> None:

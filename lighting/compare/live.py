@@ -10,7 +10,7 @@ import numpy as np
 from lighting.compare.calls import same
 from lighting.compare.original import Frame, Original
 from lighting.compare.state import Replay, State
-from lighting.errors import LightingError
+from lighting.errors import LightingError, MissingExtraError
 from lighting.lessons import Lesson
 
 FRAMES = (0, 15, 42, 90, 201, 336)  # each a whole number of milliseconds, as Date counts
@@ -23,9 +23,7 @@ def record_page(
     try:
         from lighting.compare.browser import Visit, first_line
     except ImportError:
-        raise LightingError(
-            '--original needs the browser extra: pip install ".[browser]"'
-        ) from None
+        raise MissingExtraError("browser", "playwright") from None
 
     visit = Visit(address, canvas, clicks, seconds or DEFAULT_SECONDS)
     visit.run(FRAMES)

@@ -13,8 +13,8 @@ from lighting.errors import LightingError
 
 ORIGIN = "http://page.localhost"
 _LEVELS_UP = 3  # tutorials keep their libraries in ../
-# All that a page may load from outside its own folder.
-_SHARED_SUFFIXES = {".js", ".mjs", ".css", ".glsl", ".vert", ".frag", ".vs", ".fs"}
+# All that a page may load from outside its own folder, or from a hidden one.
+_CODE_SUFFIXES = {".js", ".mjs", ".css", ".glsl", ".vert", ".frag", ".vs", ".fs"}
 
 
 def web_address(page: str) -> str | None:
@@ -51,7 +51,7 @@ class PageFiles:
         return None
 
     def _may_serve(self, path: Path) -> bool:
-        if path.is_relative_to(self._folder):
-            parts = path.relative_to(self._folder).parts
-            return path == self._page or not any(part.startswith(".") for part in parts)
-        return path.is_relative_to(self._bases[0]) and path.suffix in _SHARED_SUFFIXES
+        if path == self._page or path.suffix in _CODE_SUFFIXES:
+            return path.is_relative_to(self._bases[0])
+        inside = path.is_relative_to(self._folder)
+        return inside and not any(name[0] == "." for name in path.relative_to(self._folder).parts)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lighting.errors import LightingError
+from lighting.errors import LightingError, MissingExtraError
 from lighting.lab import normals
 from lighting.lab.model_formats import FORMATS, check_triangle_count
 from lighting.lessons.scene import Mesh
@@ -37,7 +37,7 @@ def _read_parts(path: Path) -> list[tuple[Any, Any]]:
     try:
         import trimesh
     except ImportError:
-        raise LightingError('model files need the mesh extra: pip install ".[mesh]"') from None
+        raise MissingExtraError("mesh", "trimesh charset-normalizer") from None
 
     logging.getLogger("trimesh").setLevel(logging.CRITICAL)
     data = FORMATS[kind](path.read_bytes())
