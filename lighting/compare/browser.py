@@ -50,7 +50,7 @@ class Visit:
             except Error as error:
                 raise LightingError(f"{self.address}: {first_line(error.message)}") from None
             finally:
-                with suppress(Error):  # Ctrl-C reaches the browser too
+                with suppress(Error):  # it may have crashed
                     await browser.close()
 
     async def _capture(self, browser: Browser, frames: tuple[int, ...]) -> None:
@@ -167,6 +167,7 @@ async def _launch(playwright: Playwright) -> Browser:
                 hasattr(os, "geteuid") and os.geteuid() == 0
             ),  # root cannot have it
             args=_QUIET,
+            handle_sigint=False,  # we close it, and so its temporary profile goes too
             timeout=30_000,
         )
     except Error as error:
