@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from lighting.cli import build_parser
+from lighting.arguments import parse
 from lighting.host.gui import Gui
 from lighting.host.loop import AnimationLoop
 from lighting.host.offscreen import offscreen_context
 from lighting.lab import panel
 from lighting.lab.controls import Controls
 from lighting.lab.layout import PANEL_POINTS
-from lighting.lab.options import join_values, settings_from
+from lighting.lab.options import settings_from
 from lighting.lab.player import Player
 from lighting.lab.stage import Stage
 
@@ -42,8 +42,7 @@ ROWS = {
 
 
 def stage_for(command):
-    arguments = build_parser().parse_args(join_values(["run", *shlex.split(command)]))
-    return closing(Stage(settings_from(arguments)))
+    return closing(Stage(settings_from(parse(["run", *shlex.split(command)]))))
 
 
 def render(command):

@@ -32,9 +32,8 @@ def run(arguments: Namespace) -> None:
     try:
         with ExitStack() as stack, suppress(KeyboardInterrupt):
             window = stack.enter_context(closing(open_window(settings)))
-            app_module.result().App(
-                stack, window, settings, arguments.paused, arguments.frames
-            ).run()
+            app_class = app_module.result().App
+            app_class(stack, window, settings, arguments.paused, arguments.frames).run()
     except NoWindowError as reason:
         app_module.result()
         path = OUT / f"{settings.lesson}{'-split' * settings.split}.gif"
@@ -87,24 +86,15 @@ def compare(arguments: Namespace) -> int:
         raise LightingError("--original needs a LESSON to compare the page with")
     if not live and (arguments.canvas or arguments.click or arguments.timeout):
         raise LightingError("--canvas, --click and --timeout need --original PAGE")
-    all_settings = [
-        _settings(arguments, lesson=name)
-        for name in ([arguments.lesson] if arguments.lesson else LESSONS)
-    ]
+    names = [arguments.lesson] if arguments.lesson else list(LESSONS)
+    all_settings = [_settings(arguments, lesson=name) for name in names]
     if live:
         from lighting.compare.live import record_page
 
-        originals = [
-            record_page(
-                LESSONS[arguments.lesson],
-                arguments.original,
-                arguments.canvas,
-                arguments.click,
-                arguments.timeout,
-            )
-        ]
+        how = (arguments.canvas, arguments.click, arguments.timeout)
+        originals = [record_page(LESSONS[arguments.lesson], arguments.original, *how)]
     else:
-        originals = [recordings.load(settings.lesson) for settings in all_settings]
+        originals = [recordings.load(name) for name in names]
 
     results = []
     with offscreen_context():

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -9,6 +10,8 @@ from hypothesis import HealthCheck, settings
 from tests.support import build_site, headless_environment, need, x_server
 
 os.environ["PYOPENGL_ERROR_DEBUG_OUTPUT"] = "0"  # so that a bad call raises at once
+# A background shell ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -10,15 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from lighting.cli import build_parser
+from lighting import arguments
 from lighting.errors import LightingError
-from lighting.lab.options import OPTIONS, join_values, render_command, settings_from
+from lighting.lab.options import OPTIONS, render_command, settings_from
 from lighting.lab.settings import Settings
 from tests.support import assert_refused, rgb
 
 
 def parse(text):
-    return settings_from(build_parser().parse_args(join_values(shlex.split(text))))
+    return settings_from(arguments.parse(shlex.split(text)))
 
 
 def under_4_gb():
@@ -212,11 +212,18 @@ def test_output_to_a_full_disk_is_an_error(lighting):
         assert_refused(lighting("trace point", stdout=full), "No space")
 
 
-@pytest.mark.parametrize("environment", [{}, {"DISPLAY": ":9999"}])
-def test_with_no_display_run_writes_a_gif(lighting, tmp_path, environment):
+@pytest.mark.parametrize(
+    ("environment", "why"),
+    [
+        ({}, "there is no display"),
+        ({"DISPLAY": ":9999"}, ":9999"),
+        ({"WAYLAND_DISPLAY": "gone", "XDG_RUNTIME_DIR": "/nowhere"}, "PYGLFW_LIBRARY_VARIANT=x11"),
+    ],
+)
+def test_with_no_display_run_writes_a_gif(lighting, tmp_path, environment, why):
     result = lighting("run directional --size 40x30", env=environment)
     assert (result.returncode, result.stderr) == (0, "")
-    assert "display" in result.stdout
+    assert why in result.stdout
     assert "out/directional.gif" in result.stdout
     assert Image.open(tmp_path / "out/directional.gif").n_frames == 188
 
@@ -242,7 +249,7 @@ def test_with_no_opengl_it_says_what_to_install(lighting, tmp_path, command, mis
 def test_importing_changes_no_global_and_help_loads_nothing_heavy():
     code = (
         "import os, sys; before = dict(os.environ); import lighting.cli;"
-        "lighting.cli.build_parser();"
+        "lighting.arguments.build_parser();"
         "assert not {'numpy', 'OpenGL', 'glfw'} & set(sys.modules);"
         "import lighting.lab.stage, lighting.host.window, OpenGL;"
         "assert OpenGL.ERROR_CHECKING and os.environ == before"

@@ -9,7 +9,7 @@ import pytest
 
 from docs import draw_pictures
 from docs.link_lines import relinked
-from lighting.cli import build_parser
+from lighting.arguments import build_parser
 from lighting.lab.keys import KEYS
 from lighting.lessons import LESSONS
 from tests.support import ROOT, build_site, headless_environment, need, recording, rgb
@@ -29,7 +29,7 @@ def commands(page):
     ]
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_the_commands_run(lighting, display, tmp_path, page):
     need("make", "make")
     site = build_site(tmp_path / "LearnWebGL")

@@ -75,6 +75,7 @@ LAYERS = {
     "lessons": 2,
     "lab": 3,
     "compare": 3,
+    "arguments": 4,
     "commands": 4,
     "cli": 5,
     "__main__": 6,

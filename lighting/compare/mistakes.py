@@ -37,7 +37,7 @@ def recognise(
     if values[0][0].shape != (16,):
         return None
 
-    matrices = [(a.reshape(4, 4).T, b.reshape(4, 4).T) for a, b in values]
+    matrices: list[Pair] = [(a.reshape(4, 4).T, b.reshape(4, 4).T) for a, b in values]
 
     def always(holds: Callable[[Numbers, Numbers], bool]) -> bool:
         return all(holds(a, b) for a, b in matrices)
@@ -52,7 +52,8 @@ def recognise(
     if lens := _lens(matrices, other):
         return f"{name} {lens}"
     if not same(matrices[0][1][3], np.eye(4)[3]):  # perhaps a rotation folded into the camera
-        matrices = [tuple(np.linalg.solve(world_to_clip, m) for m in pair) for pair in matrices]  # type: ignore[misc]
+        undo = np.linalg.inv(world_to_clip)
+        matrices = [(undo @ a, undo @ b) for a, b in matrices]
     turn = _turn(matrices, other)
     return turn and f"{name} {turn}"
 

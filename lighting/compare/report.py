@@ -84,7 +84,8 @@ def _cell(text: str, call: Call) -> str:
 
 def _over_white(premultiplied: Pixels) -> Pixels:
     alpha = np.repeat(premultiplied[..., 3:], 4, axis=2)
-    return np.minimum(premultiplied, alpha) + ~alpha
+    opaque: Pixels = np.minimum(premultiplied, alpha) + ~alpha
+    return opaque
 
 
 def _png(opaque: Pixels) -> str:

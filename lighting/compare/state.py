@@ -99,6 +99,7 @@ class Replay:
                 state.uniforms[uniform] = np.array(values[-1] if name[-1] == "v" else values, float)
 
     def _draw(self, name: str, arguments: list[Any]) -> State:
+        indices: NDArray[np.int64]
         if name == "drawArrays":
             (mode, first, count), index_type = arguments, ""
             indices = np.arange(max(int(first), 0), min(first + count, 1 << 24))

@@ -88,8 +88,15 @@ class Controls:
         vector = list(self.vector(sliders))
         low, high = min(sliders.low, vector[axis]), max(sliders.high, vector[axis])
         vector[axis] = round(min(max(value, low), high), 2) + 0.0
-        if sliders is not STRETCH or vector[axis]:
+        singular = sliders is STRETCH and not all(vector)
+        if not singular and (sliders is not DIRECTION or any(vector)):
             self.change(**{sliders.field: tuple(vector)})
+
+    def nudge(self, sliders: Sliders, axis: int, steps: int) -> None:
+        before = self.vector(sliders)[axis]
+        self.slide(sliders, axis, before + steps * sliders.step)
+        if self.vector(sliders)[axis] == before:  # hop over a zero that is not allowed
+            self.slide(sliders, axis, before + 2 * steps * sliders.step)
 
     def toggle_rotation(self) -> None:
         self.player.set_turning(not self.player.turning)
@@ -119,10 +126,8 @@ class Controls:
 
     def orbit_by(self, around_degrees: float, up_degrees: float) -> None:
         around, up = self.settings.orbit
-        around, up = (
-            (around + around_degrees + 180) % 360 - 180,
-            max(-120, min(up + up_degrees, 120)),
-        )
+        around = (around + around_degrees + 180) % 360 - 180
+        up = max(-120, min(up + up_degrees, 120))
         self._move_camera(orbit=(round(around, 1), round(up, 1)))
 
     def zoom_by(self, notches: float) -> None:
@@ -136,14 +141,8 @@ class Controls:
         """Back to how the window opened, at its present size."""
         self.player.seconds = self._start.seconds
         self.player.set_turning(self._start_turning)
-        self.change(
-            **{
-                name: value
-                for name, value in vars(self._start).items()
-                if name not in ("size", "probe")
-            },
-            probe=None,
-        )
+        as_opened = vars(replace(self._start, probe=None))
+        self.change(**{name: value for name, value in as_opened.items() if name != "size"})
 
     def save_picture(self) -> None:
         from lighting.host.pictures import write_png

@@ -39,9 +39,7 @@ def press(controls: Controls, name: str, shift: bool = False, repeat: bool = Fal
         key.act(controls)
     for sliders in controls.light, STRETCH, MOVE:
         if name in list(sliders.keys):
-            axis = sliders.keys.index(name)
-            step = -sliders.step if shift else sliders.step
-            controls.slide(sliders, axis, controls.vector(sliders)[axis] + step)
+            controls.nudge(sliders, sliders.keys.index(name), -1 if shift else 1)
     controls.player.request_frame()
 
 

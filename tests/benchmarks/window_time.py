@@ -8,7 +8,8 @@ import sys
 import time
 from contextlib import ExitStack, closing
 
-from lighting.cli import build_parser, prepare_process
+from lighting.arguments import parse
+from lighting.cli import prepare_process
 from lighting.lab.options import settings_from
 
 
@@ -37,7 +38,7 @@ def main():
         app.controls.change(probe=(width // 2 + number % 9, height // 2))
         frame(number)
 
-    settings = settings_from(build_parser().parse_args(["run", *sys.argv[1:]]))
+    settings = settings_from(parse(["run", *sys.argv[1:]]))
     with ExitStack() as stack:
         app = App(stack, stack.enter_context(closing(open_window(settings))), settings, False, None)
         frame(-1)

@@ -138,8 +138,8 @@ def test_every_key(window):
     assert "--time" in desktop.command() == desktop.command()
 
 
-def test_the_directional_light_cannot_be_slid_to_zero(window):
-    assert "--light 0,-0.05,0" in window("directional --paused").command("y " * 20)
+def test_the_directional_light_hops_over_zero(window):
+    assert "--light 0,0.05,0" in window("directional --paused").command("y " * 20)
 
 
 def test_a_slider_drag_and_a_switch(window, picture):
@@ -324,6 +324,12 @@ def test_a_headless_wayland_compositor_gets_a_gif_and_no_crash(lighting, tmp_pat
 def test_frames_closes_the_window_even_when_paused(lighting, display):
     result = lighting("run point --paused --frames 5", env={"DISPLAY": display})
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+def test_frames_are_paced_although_xvfb_ignores_vsync(lighting, display):
+    start = time.monotonic()
+    assert lighting("run point --size 8x8 --frames 121", env={"DISPLAY": display}).returncode == 0
+    assert time.monotonic() - start > 1.9  # a lower bound only: a slow machine cannot fail it
 
 
 def test_a_soak_keeps_memory_and_gl_objects_flat(gl_context, display, shaders):
