@@ -77,21 +77,22 @@ def _stl(data: bytes) -> bytes:
 def _ply(data: bytes) -> bytes:
     binary = re.search(rb"format\s+binary", data[:4096])
     data = data.removeprefix(codecs.BOM_UTF8) if binary else _plain_text(data)
-    header, end, body = data.partition(b"end_header")
-    if not end:
+    end = data.find(b"end_header")
+    if end < 0:
         raise LightingError(f"{_CUT_OFF}, or is not PLY")
-    header = re.sub(rb"\n\s*(comment|obj_info)[^\n]*|\n\s*(?=\n)", b"", header.lstrip())
+    header = re.sub(rb"\n\s*(comment|obj_info)[^\n]*|\n\s*(?=\n)", b"", data[:end].lstrip())
     counts = {name: int(n) for name, n in re.findall(rb"element +(\w+) +(\d{1,18})", header)}
     check_triangle_count(counts.get(b"face", 0))
+    body: bytes | memoryview = memoryview(data)[end:]
     if not binary:
-        body = re.sub(rb"\n\s+", b"\n", body.rstrip()) + b"\n"
+        body = re.sub(rb"\n\s+", b"\n", data[end:].rstrip()) + b"\n"
         last = body[body.rfind(b"\n", 0, -1) :].split()
         ends_in_face = list(counts)[-1:] == [b"face"] and counts[b"face"] and last
         if body.count(b"\n") <= sum(counts.values()) or (
             ends_in_face and last[0].isdigit() and len(last) <= int(last[0][:9])
         ):
             raise LightingError(_CUT_OFF)
-    return header + end + body
+    return header + body
 
 
 def _glb(data: bytes) -> bytes:

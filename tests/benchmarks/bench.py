@@ -8,8 +8,10 @@ import shutil
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import numpy as np
 import trimesh
@@ -60,28 +62,37 @@ def versus(label, results, scale, unit):
 
 
 def frames(work):
-    def python(contestant, *arguments):
-        return output_of(baseline("frame_time", contestant, *arguments))[0]
-
-    def page(lesson, width, height, count):
-        query = {"lesson": lesson, "width": width, "height": height, "frames": count}
-        with chromium(work / "site", samples=0, **query) as (_, seconds, _):
-            return seconds
+    def python_round(process):
+        print(file=process.stdin, flush=True)
+        return float(process.stdout.readline())
 
     heading("one frame", "lighting", "plain port", "moderngl", "floor", "Chromium")
     for lesson in SIZES:
         for width, height, count in (8, 8, 1500), (400, 299, 120), (1920, 1080, 16):
-            arguments = (lesson, width, height, count)
-            names = ("lighting", "plain", "moderngl", "floor")
-            results = interleaved(3, **{name: partial(python, name, *arguments) for name in names})
-            results["Chromium"] = page(lesson, width, height, min(count, 200))
-            versus(f"{lesson}, {width}×{height}", results, 1e6, "µs")
+            with ExitStack() as stack:
+                rounds = {}
+                for name in "lighting", "plain", "moderngl", "floor":
+                    command = baseline("frame_time", name, lesson, width, height, count)
+                    process = stack.enter_context(
+                        Popen(command, stdin=PIPE, stdout=PIPE, text=True)
+                    )
+                    rounds[name] = partial(python_round, process)
+                query = {
+                    "lesson": lesson,
+                    "width": width,
+                    "height": height,
+                    "frames": min(count, 120),
+                }
+                rounds["Chromium"] = stack.enter_context(
+                    chromium(work / "site", samples=0, **query)
+                ).time_round
+                versus(f"{lesson}, {width}×{height}", interleaved(25, **rounds), 1e6, "µs")
 
 
 def start(work):
-    def page(lesson, width, height):
-        with chromium(work / "site", lesson=lesson, width=width, height=height, samples=4) as seen:
-            return seen[2]
+    def cold_page(lesson, width, height):
+        with chromium(work / "site", lesson=lesson, width=width, height=height, samples=4) as page:
+            return page.first_frame_seconds
 
     heading("first frame and exit", "lighting", "plain port", "moderngl-window", "Chromium")
     for lesson, (width, height) in SIZES.items():
@@ -92,7 +103,7 @@ def start(work):
             ),
             plain=partial(wall_seconds, baseline("plain_port", lesson, width, height, 4, 1)),
             moderngl=partial(wall_seconds, baseline("moderngl_port", lesson, width, height, 4, 1)),
-            chromium=partial(page, lesson, width, height),
+            chromium=partial(cold_page, lesson, width, height),
         )
         versus(lesson, results, 1, "s")
 
@@ -110,8 +121,8 @@ def cpu(work):
             "moderngl": cores_of(baseline("moderngl_port", *arguments)),
         }
         query = {"lesson": lesson, "width": width, "height": height, "samples": samples}
-        with chromium(work / "site", **query) as (browser, _, _):
-            results["Chromium"] = cores_used(browser, warm_up=4)
+        with chromium(work / "site", **query) as page:
+            results["Chromium"] = cores_used(page.browser, warm_up=4)
         versus(f"{lesson}, {samples} samples", results, 1, "")
 
     heading("default window", "frames a second", "cores, turning", "cores, paused")

@@ -1,4 +1,4 @@
-"""Prints one contestant's median seconds a frame, without antialiasing.
+"""For each line of input, prints one contestant's seconds a frame, without antialiasing.
 
 python -m tests.benchmarks.frame_time CONTESTANT LESSON WIDTH HEIGHT FRAMES
 
@@ -6,7 +6,6 @@ Each draws a whole cycle into a framebuffer of its own. An 8x8 canvas measures t
 driver is waited for once a round; at other sizes it is waited for after every frame.
 """
 
-import statistics
 import sys
 import time
 from dataclasses import replace
@@ -81,4 +80,5 @@ def one_round(draw):
 
 plain_port.open_window((8, 8), visible=False)
 draw_frame = product() if contestant in ("lighting", "floor") else baseline()
-print(statistics.median(one_round(draw_frame) for _ in range(7)))
+for _ in sys.stdin:
+    print(one_round(draw_frame), flush=True)

@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import psutil
@@ -40,9 +41,16 @@ def seconds_and_megabytes(command):
 
 
 def interleaved(rounds, **contestants):
-    """Each contestant's median. They take turns, so that a slow spell hits all alike."""
-    runs = [{name: run() for name, run in contestants.items()} for _ in range(rounds)]
-    return {name: statistics.median(run[name] for run in runs) for name in contestants}
+    """The first contestant's median, and for each other one that times its median ratio to it.
+
+    They take turns, so that a slow spell of the machine hits all alike and drops out of a ratio.
+    """
+    runs = [[run() for run in contestants.values()] for _ in range(rounds)]
+    first = statistics.median(run[0] for run in runs)
+    return {
+        name: first * statistics.median(run[place] / run[0] for run in runs)
+        for place, name in enumerate(contestants)
+    }
 
 
 def cores_used(process, warm_up=1.2, seconds=2.0):
@@ -70,13 +78,31 @@ def cores_of(command, **timing):
 
 @contextmanager
 def chromium(site, **query):
-    """A cold browser on the page. Yields it, what the page reported, and how long that took."""
-    reports = queue.Queue()
+    """A cold browser on the page. Yields once the page has drawn its first frame."""
+    reports, turns = queue.Queue(), threading.Semaphore(0)
+
+    def next_report():
+        report = reports.get(timeout=60)
+        assert report >= 0, "the page drew nothing"
+        return report
+
+    def time_round():
+        turns.release()
+        seconds = next_report()
+        time.sleep(0.15)  # the browser now shows its canvas, which would slow the next contestant
+        return seconds
 
     class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if not self.path.startswith("/report?"):
+                return super().do_GET()
+            reports.put(float(self.path.partition("?")[2]))
+            turns.acquire()  # the reply starts the page's next round
+            self.send_response(204)
+            return self.end_headers()
+
         def log_message(self, *_):
-            if self.path.startswith("/report?"):
-                reports.put(float(self.path.partition("?")[2]))
+            pass
 
     with (
         ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site)) as server,
@@ -95,8 +121,10 @@ def chromium(site, **query):
         start = time.perf_counter()
         with running(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as browser:
             try:
-                report = reports.get(timeout=60)
-                assert report >= 0, "the page drew nothing"
-                yield browser, report, time.perf_counter() - start
+                next_report()
+                seconds = time.perf_counter() - start
+                yield SimpleNamespace(
+                    browser=browser, first_frame_seconds=seconds, time_round=time_round
+                )
             finally:
                 server.shutdown()

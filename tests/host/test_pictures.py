@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from lighting.compare.recordings import FOLDER
 from tests.support import assert_refused, headless_environment, rgb, running, wait_until
 
 
@@ -24,13 +25,12 @@ def gif_frames(path):
         ]
 
 
-def test_a_png_is_the_canvas_over_white(lighting, tmp_path):
-    from lighting.compare.recordings import FOLDER
-
-    assert lighting("render point --frame 90 --samples 0 -o new/folder/a.png").returncode == 0
-    theirs = Image.open(FOLDER / "point/f0090-light1.00-1.10-1.20.png")
-    page = np.asarray(Image.alpha_composite(Image.new("RGBA", theirs.size, "white"), theirs))
-    assert (abs(rgb(tmp_path / "new/folder/a.png") - page[..., :3]).max(axis=2) > 1).mean() < 0.0005
+@pytest.mark.parametrize(("samples", "suffix", "share"), [(0, "", 0.0005), (4, "-msaa", 0.006)])
+def test_a_png_is_the_canvas_over_white(lighting, tmp_path, samples, suffix, share):
+    assert lighting(f"render point --frame 90 --samples {samples} -o new/a.png").returncode == 0
+    theirs = np.asarray(Image.open(FOLDER / f"point/f0090-light1.00-1.10-1.20{suffix}.png"), int)
+    page = theirs[..., :3] + 255 - theirs[..., 3:]
+    assert (abs(rgb(tmp_path / "new/a.png") - page).max(axis=2) > 1).mean() <= share
 
 
 @pytest.mark.parametrize(("lesson", "milliseconds"), [("directional", 6280), ("point", 12000)])
