@@ -31,6 +31,16 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Without libGL, a test file cannot even be imported."""
+    report = yield
+    if report.failed and "NoOpenGLError" in str(report.longrepr) and not os.environ.get("CI"):
+        reason = "needs OpenGL: sudo apt install libgl1 libegl1 libgl1-mesa-dri"
+        report.outcome, report.longrepr = "skipped", (str(collector.path), 0, reason)
+    return report
+
+
 @pytest.fixture(scope="session")
 def gl_context():
     from lighting.errors import NoOpenGLError
@@ -106,6 +116,5 @@ def site(tmp_path):
 
 @pytest.fixture(scope="session")
 def display():
-    need("Xvfb", "xvfb")
     with x_server() as name:
         yield name

@@ -65,6 +65,7 @@ def running(command, **options):
 
 @contextmanager
 def x_server(screen="2000x1300x24"):
+    need("Xvfb", "xvfb")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
     with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"

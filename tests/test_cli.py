@@ -246,7 +246,7 @@ def test_with_no_opengl_it_says_what_to_install(lighting, tmp_path, command, mis
     assert_refused(result, "no usable OpenGL", "apt install")
 
 
-def test_importing_changes_no_global_and_help_loads_nothing_heavy():
+def test_importing_changes_no_global_and_help_loads_nothing_heavy(gl_context):
     code = (
         "import os, sys; before = dict(os.environ); import lighting.cli;"
         "lighting.arguments.build_parser();"

@@ -23,7 +23,7 @@ _THEME = {
     imgui.Col.SLIDER_GRAB: (0.22, 0.42, 0.72, 1),
     imgui.Col.HEADER: (0.17, 0.26, 0.38, 1),
 }
-_SETTLE_FRAMES = 2  # ImGui shows the outcome of an input a frame or two later
+_SETTLE_FRAMES = 2  # ImGui shows the outcome of a change a frame or two later
 
 
 class Gui:
@@ -45,6 +45,7 @@ class Gui:
         style.frame_padding = (4, 2)
         for name, colour in _THEME.items():
             style.colors[name] = colour
+        self.back_to_top = False  # set it to scroll up in the next frame
         self._shown: object = None
         self._frames_owed = 0
 
@@ -66,7 +67,7 @@ class Gui:
         """Redraw if there was input or `contents` is new. True if it wants another frame."""
         if (size, pixels_per_point, contents) != self._shown:
             self._shown = (size, pixels_per_point, contents)
-            self._frames_owed = max(self._frames_owed, 1)
+            self._frames_owed = max(self._frames_owed, _SETTLE_FRAMES)
         if not self._frames_owed:
             return False
         self._frames_owed -= 1
@@ -77,16 +78,15 @@ class Gui:
         imgui.new_frame()  # type: ignore[no-untyped-call]
         imgui.set_next_window_pos((0, 0))
         imgui.set_next_window_size(points)
+        if self.back_to_top:
+            imgui.set_next_window_scroll((0, 0))
+            self.back_to_top = False
         flags = imgui.WindowFlags
         imgui.begin(
             "panel",
             flags=flags.NO_TITLE_BAR | flags.NO_RESIZE | flags.NO_MOVE | flags.NO_BACKGROUND,
         )
-        scrollable = imgui.get_scroll_max_y()
         lay_out()
-        overflows = imgui.get_cursor_pos_y() + 7 > points[1]
-        if overflows != (scrollable > 0) and not self._frames_owed:  # the scroll bar lags a frame
-            self._frames_owed = 1
         imgui.end()
         imgui.render()
         self._paint(imgui.get_draw_data(), size, pixels_per_point)

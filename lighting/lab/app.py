@@ -51,6 +51,8 @@ class App:
     def _poll(self) -> None:
         if self._shaders.saved():
             self.controls.reload_shaders()
+            if self._gui and self.controls.shader_error:
+                self._gui.back_to_top = True  # where the error is
 
     def _draw(self) -> None:
         width, height = self._window.size_pixels

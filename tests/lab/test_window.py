@@ -190,10 +190,15 @@ def test_edit_and_see(window, picture, shaders):
     desktop.shows(red[..., [1, 0, 2]])
     assert not error_shows()
 
+    desktop.xdotool("key l")
+    desktop.point_at(
+        400, 300, "click 1"
+    )  # a probe and the lab make the panel long enough to scroll
+    desktop.point_at(820, 300, "click --repeat 9 5")
     edit(path, "void main", "oops void main")
     assert "directional.frag:12:" in desktop.process.stderr.readline()
     wait_until(error_shows)
-    desktop.command("o o o")  # loads the lesson again, with the last good shaders
+    desktop.command("d o o o")  # loads the lesson again, with the last good shaders
     desktop.shows(red[..., [1, 0, 2]])
 
     draft = path.rename(shaders / "draft")
