@@ -7,7 +7,7 @@ import signal
 import sys
 
 from lighting.arguments import parse
-from lighting.errors import LightingError, warn
+from lighting.errors import LightingError, ctrl_c_unwrapped, warn
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -19,7 +19,8 @@ def main(argv: list[str] | None = None) -> int:
         arguments = parse(words)
         from lighting import commands
 
-        exit_code: int = getattr(commands, arguments.command)(arguments) or 0
+        with ctrl_c_unwrapped():
+            exit_code: int = getattr(commands, arguments.command)(arguments) or 0
     except KeyboardInterrupt:
         warn("interrupted")
         return 130

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lighting.errors import LightingError, say
+from lighting.errors import LightingError, ctrl_c_unwrapped, say
 from lighting.lab.options import settings_from
 from lighting.lab.settings import Settings
 from lighting.lessons import LESSONS
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     from lighting.lab.layout import open_window
 
     try:
-        with ExitStack() as stack, suppress(KeyboardInterrupt):
+        with ExitStack() as stack, suppress(KeyboardInterrupt), ctrl_c_unwrapped():
             window = stack.enter_context(closing(open_window(settings)))
             app_class = app_module.result().App
             app_class(stack, window, settings, arguments.paused, arguments.frames).run()

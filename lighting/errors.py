@@ -2,7 +2,9 @@
 
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from ctypes import ArgumentError
 
 
 class LightingError(Exception):
@@ -23,6 +25,17 @@ class MissingExtraError(LightingError):
         super().__init__(
             f"this needs the [{extra}] extra: {sys.executable} -m pip install {packages}"
         )
+
+
+@contextmanager
+def ctrl_c_unwrapped() -> Iterator[None]:
+    """ctypes disguises a Ctrl-C that arrives while PyOpenGL is converting an argument."""
+    try:
+        yield
+    except ArgumentError as error:
+        if "KeyboardInterrupt" in str(error):
+            raise KeyboardInterrupt from None
+        raise
 
 
 def printable(text: str) -> str:

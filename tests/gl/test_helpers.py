@@ -3,7 +3,7 @@ from ctypes import c_float
 import numpy as np
 import pytest
 
-from lighting.errors import LightingError
+from lighting.errors import LightingError, ctrl_c_unwrapped
 from lighting.gl.buffer import buffer_data, create_buffer
 from lighting.gl.context import Context, check_errors, get_integer
 
@@ -38,6 +38,16 @@ def test_contexts_keep_their_state_apart(gl):
     first.release()
     second.release()
     assert not gl.glIsBuffer(buffer)
+
+
+def test_ctrl_c_during_a_gl_call_stays_a_ctrl_c(gl):
+    class Interrupted:
+        @property
+        def _as_parameter_(self):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), ctrl_c_unwrapped():
+        gl.glClear(Interrupted())
 
 
 def test_the_check_once_a_frame_sees_an_unchecked_error(gl):
