@@ -10,7 +10,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from playwright.async_api import Browser, Error, Page, Playwright, Route, async_playwright
+from playwright.async_api import (
+    Browser,
+    ConsoleMessage,
+    Error,
+    Page,
+    Playwright,
+    Response,
+    Route,
+    async_playwright,
+)
 
 from lighting.compare.page_files import ORIGIN, PageFiles, web_address
 from lighting.errors import LightingError
@@ -61,9 +70,9 @@ class Visit:
             root = await _find(page, "--canvas", self.canvas, patience)
         # A page may well draw nothing until it is clicked.
         drew = await self._wait_for_draw(page, root, patience / 2 if self.clicks else patience)
+        if drew and self.clicks:
+            self.takes.append(await page.evaluate("root => lightingCapture.take(root)", root))
         for number, selector in enumerate(self.clicks):
-            if drew and number == 0:
-                self.takes.append(await page.evaluate("root => lightingCapture.take(root)", root))
             target = await _find(page, "--click", selector, patience)
             if await target.is_visible():
                 await target.click(timeout=patience * 1000)
@@ -84,18 +93,7 @@ class Visit:
             viewport={"width": 800, "height": 600}, service_workers="block"
         )
         page.set_default_timeout(0)  # one limit covers the whole visit
-        page.on(
-            "pageerror",
-            lambda error: self.script_errors.append(first_line(f"{error.name}: {error.message}")),
-        )
-        page.on("requestfailed", lambda request: self.missing_files.append(request.url))
-        page.on(
-            "response", lambda reply: self.missing_files.extend([reply.url] * (reply.status >= 400))
-        )
-        page.on(
-            "console",
-            lambda note: self.webgl_warnings.extend([note.text] * ("INVALID_" in note.text)),
-        )
+        self._listen(page)
         await page.add_init_script(path=Path(__file__).with_name("capture.js"))
         if self._files:
             await page.route(f"{ORIGIN}/**", self._serve)
@@ -107,6 +105,23 @@ class Visit:
         with suppress(Error):  # one slow image or tracker need not hold up the canvas
             await page.wait_for_load_state(timeout=self.seconds_allowed / 3 * 1000)
         return page
+
+    def _listen(self, page: Page) -> None:
+        def on_error(error: Error) -> None:
+            self.script_errors.append(first_line(f"{error.name}: {error.message}"))
+
+        def on_response(reply: Response) -> None:
+            if reply.status >= 400:
+                self.missing_files.append(reply.url)
+
+        def on_console(note: ConsoleMessage) -> None:
+            if "INVALID_" in note.text:
+                self.webgl_warnings.append(note.text)
+
+        page.on("pageerror", on_error)
+        page.on("requestfailed", lambda request: self.missing_files.append(request.url))
+        page.on("response", on_response)
+        page.on("console", on_console)
 
     async def _serve(self, route: Route) -> None:
         found = self._files and self._files.find(route.request.url)
@@ -159,13 +174,12 @@ async def _launch(playwright: Playwright) -> Browser:
     found = os.environ.get("LIGHTING_BROWSER") or next(
         filter(None, map(shutil.which, _BROWSER_NAMES)), None
     )
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     try:
         return await playwright.chromium.launch(
             executable_path=found,
             channel=None if found else "chrome",  # Playwright knows where macOS and Windows keep it
-            chromium_sandbox=not (
-                hasattr(os, "geteuid") and os.geteuid() == 0
-            ),  # root cannot have it
+            chromium_sandbox=not is_root,  # Chromium refuses it to root
             args=_QUIET,
             handle_sigint=False,  # we close it, and so its temporary profile goes too
             timeout=30_000,

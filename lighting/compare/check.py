@@ -92,7 +92,7 @@ def _check_frames(original: Original, port: Port, head_start: int) -> list[Check
         causes = {} if states else {"draw": "nothing is drawn"}
         for suspect, expected in states:
             causes |= differences(suspect, expected, _trusted_side(original), absent)
-        difference = pixels.measure(frame.pixels, picture, antialiased=port.samples > 0)
+        difference = pixels.measure(frame.pixels, picture)
         checked.append(Checked(frame, calls, picture, states, causes, difference, absent))
     return checked
 
@@ -123,9 +123,8 @@ def _first_cause(frames: list[Checked], original: Original, port: Port) -> str |
     name, cause = next(iter(first.causes.items()))
     article = port.lesson.article
     height, width, _ = first.picture.shape
-    world_to_clip = np.array(
-        (article.projection_matrix(width / height) * article.camera_matrix).to_list()
-    ).T
+    projection = article.projection_matrix(width / height)
+    world_to_clip = np.array(projection * article.camera_matrix, float)
     states = [pair for checked in frames for pair in checked.states]
     known = states and recognise(name, states, _trusted_side(original), world_to_clip)
     return f"{'on the page, ' * original.is_live}{known or cause} (first at {first.frame.label})"

@@ -1,4 +1,4 @@
-"""When two pictures count as the same.
+"""When two pictures without antialiasing count as the same.
 
 Drivers disagree about which side of an edge a pixel falls on, and about nothing else. So all
 pixels off edges must be within 1/255, and only a small share of the rest may be further off.
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lighting.host.framebuffer import Pixels
 
 EDGE_CONTRAST = 4  # a pixel is on an edge if one of its eight neighbours differs by more
-SHARE_ALLOWED, SHARE_ALLOWED_ANTIALIASED = 0.0005, 0.006
+SHARE_ALLOWED = 0.0005
 
 
 class PixelDifference(NamedTuple):
@@ -23,7 +23,7 @@ class PixelDifference(NamedTuple):
     matches: bool
 
 
-def measure(original: Pixels, port: Pixels, antialiased: bool = False) -> PixelDifference:
+def measure(original: Pixels, port: Pixels) -> PixelDifference:
     each = _difference(original, port)
     height, width = each.shape
     padded = np.pad(original, ((1, 1), (1, 1), (0, 0)), "edge")
@@ -34,8 +34,7 @@ def measure(original: Pixels, port: Pixels, antialiased: bool = False) -> PixelD
             off_edges[_difference(original, neighbours) > EDGE_CONTRAST] = 0
     y, x = divmod(int(off_edges.argmax()), width)
     worst, share = int(off_edges[y, x]), np.count_nonzero(each > 1) / each.size
-    allowed = SHARE_ALLOWED_ANTIALIASED if antialiased else SHARE_ALLOWED
-    return PixelDifference(each, worst, (x, y), share, bool(worst <= 1 and share <= allowed))
+    return PixelDifference(each, worst, (x, y), share, bool(worst <= 1 and share <= SHARE_ALLOWED))
 
 
 def _difference(a: Pixels, b: Pixels) -> NDArray[np.uint8]:

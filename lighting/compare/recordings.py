@@ -14,7 +14,7 @@ from lighting.compare.state import Replay
 FOLDER = Path(__file__).parent / "recordings"
 
 
-def load(lesson_name: str, antialiased: bool = False) -> Original:
+def load(lesson_name: str) -> Original:
     folder = FOLDER / lesson_name
     recording = json.loads((folder / "recording.json").read_bytes())
     first = recording["frames"][0]
@@ -28,7 +28,7 @@ def load(lesson_name: str, antialiased: bool = False) -> Original:
         replay = Replay(entry["size"])
         replay.run([*recording["load"], *controls])
         draws = replay.run(entry["calls"] or recording["load"][-1:])
-        with Image.open(folder / entry["image_msaa" if antialiased else "image"]) as image:
+        with Image.open(folder / entry["image"]) as image:
             pixels = np.asarray(image.convert("RGBA"))
         seconds = entry["frame"] / 60 if "frame" in entry else entry["elapsed_ms"] / 1000
         label = _label(entry, first, light, ambient_off)

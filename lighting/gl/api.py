@@ -28,7 +28,7 @@ else:
     from OpenGL.raw.GL.VERSION.GL_3_2 import *
 
     def _taking_bytes(function, pointer_type):
-        """A copy whose last argument goes straight to C. Inspecting it took half a frame's time."""
+        """A copy whose last argument goes straight to C, without PyOpenGL's slow inspection."""
         copy = PLATFORM.copyBaseFunction(function)
         copy.argtypes = (*function.argtypes[:-1], pointer_type)
         return copy

@@ -58,7 +58,7 @@ def _read_parts(path: Path) -> list[tuple[Any, Any]]:
 
 def _fit(parts: list[tuple[Any, Any]]) -> Mesh:
     placed = [_place(part, matrix) for part, matrix in parts]
-    # Axis by axis: numpy is ten times slower across the rows of a narrow table.
+    # Axis by axis: numpy is slow across the rows of a narrow table.
     low = np.min([[axis.min() for axis in positions.T] for positions, *_ in placed], axis=0)
     high = np.max([[axis.max() for axis in positions.T] for positions, *_ in placed], axis=0)
     extent = (high - low).max()

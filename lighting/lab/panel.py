@@ -1,6 +1,6 @@
 """The panel's contents: the article's own controls first, and the lab folded below them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,20 +63,9 @@ def _lab(controls: Controls) -> None:
     _switch(controls, "Show the light", "light" in settings.show, "B")
     _switch(controls, "Mistake beside fix", settings.split, "S")
     if controls.lesson.has_normal_matrix or settings.split:
-        chosen = settings.normal_matrix or NORMAL_MATRICES[0]
-        _choice(
-            "Matrix", "M", NORMAL_MATRICES, chosen, lambda kind: controls.change(normal_matrix=kind)
-        )
-    _choice(
-        "Shape", "O", controls.shapes, settings.shape, lambda shape: controls.change(shape=shape)
-    )
-    _choice(
-        "Normals",
-        "F",
-        (None, *NORMALS),
-        settings.normals,
-        lambda kind: controls.change(normals=kind),
-    )
+        _choice(controls, "Matrix", "normal_matrix", NORMAL_MATRICES, "M")
+    _choice(controls, "Shape", "shape", controls.shapes, "O")
+    _choice(controls, "Normals", "normals", (None, *NORMALS), "F")
     _sliders(controls, STRETCH)
     _sliders(controls, MOVE)
     _buttons(controls, "V")
@@ -135,17 +124,14 @@ def _sliders(controls: Controls, sliders: Sliders) -> None:
 
 
 def _choice(
-    label: str,
-    key: str,
-    choices: Sequence[str | None],
-    chosen: str | None,
-    choose: Callable[[str | None], None],
+    controls: Controls, label: str, field: str, choices: Sequence[str | None], key: str
 ) -> None:
+    chosen = getattr(controls.settings, field) or choices[0]
     _row_label(label)
     names = [printable(Path(choice or "the shape's own").name) for choice in choices]
     picked, index = imgui.combo(f"##{label}", choices.index(chosen), names)
     if picked:
-        choose(choices[index])
+        controls.change(**{field: choices[index]})
     _key_hint(key)
 
 

@@ -34,11 +34,12 @@ class Shading:
         width, height = view.scene.size
         model = view.scene.model_matrix(seconds)
         projection = view.scene.projection_matrix(width / height)
-        self.object_to_world = _array(model)
-        self.world_to_clip = _array(projection) @ _array(view.scene.camera_matrix)
+        self.object_to_world = np.array(model, float)
+        self.world_to_clip = np.array(projection, float) @ np.array(view.scene.camera_matrix, float)
         self.light = np.array(view.scene.light, float)
         knows_model = view.lesson.has_normal_matrix
-        self._normal_matrix = _array(view.scene.normal_matrix(model) if knows_model else glm.mat4())
+        normal_matrix = view.scene.normal_matrix(model) if knows_model else glm.mat4()
+        self._normal_matrix = np.array(normal_matrix, float)
         self._object_to_lit = self.object_to_world if knows_model else np.eye(4)
 
     def world_positions(self, positions: Array) -> Array:
@@ -71,10 +72,10 @@ class Shading:
     def inside(self, corners: Array, weights: Array) -> Lit:
         """Points in triangles, each given by three vertices and their weights."""
         vertices = corners.reshape(-1, 6)
-        at_corners = self.at_points(vertices[:, :3], vertices[:, 3:])
         positions = blend(vertices[:, :3], weights)
         if not self.lesson.has_bulb:  # directional.vert hands the normal on untouched
             return self.at_points(positions, blend(vertices[:, 3:], weights))
+        at_corners = self.at_points(vertices[:, :3], vertices[:, 3:])
         lit = self._light(positions, unit(blend(at_corners.normal, weights)))
         if self.lesson.per_fragment:
             return lit
@@ -117,7 +118,3 @@ def surface_angles(true_normals: Array, used_normals: Array) -> Array:
 
 def to_bytes(lit: Lit) -> NDArray[np.int64]:
     return np.rint(np.clip(lit.ambient + lit.diffuse, 0, 1) * 255).astype(np.int64)
-
-
-def _array(matrix: glm.mat4) -> Array:
-    return np.array(matrix.to_list()).T

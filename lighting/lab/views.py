@@ -101,7 +101,6 @@ def _camera_matrix(article: Scene, settings: Settings) -> glm.mat4:
     # Zooming out steps back. Zooming in changes the lens, so as not to cross the near plane.
     step_back = (camera * glm.vec4(centre, 1)).z * (1 / min(settings.zoom, 1) - 1)
     width, height = settings.canvas_size
-    lens = max(settings.zoom, 1) * (
-        min(width / height, 1) if settings.split else 1
-    )  # fit each half
+    fit_in_half = min(width / height, 1) if settings.split else 1
+    lens = max(settings.zoom, 1) * fit_in_half
     return glm.scale(glm.vec3(lens, lens, 1)) * glm.translate(glm.vec3(0, 0, step_back)) * camera
