@@ -3,10 +3,8 @@
 import json
 from argparse import Namespace
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,19 +21,18 @@ OUT = Path("out")
 
 
 def run(arguments: Namespace) -> None:
-    settings = _settings(arguments)
-    # Opening a window is mostly waiting for the driver, so the rest can load meanwhile.
-    app_module = ThreadPoolExecutor(1).submit(import_module, "lighting.lab.app")
+    # Not on a thread while the window opens, though that is quicker: importing numpy changes the
+    # environment, and a driver that is reading it at that moment crashes.
     from lighting.host.window import NoWindowError
+    from lighting.lab.app import App
     from lighting.lab.layout import open_window
 
+    settings = _settings(arguments)
     try:
         with ExitStack() as stack, suppress(KeyboardInterrupt), ctrl_c_unwrapped():
             window = stack.enter_context(closing(open_window(settings)))
-            app_class = app_module.result().App
-            app_class(stack, window, settings, arguments.paused, arguments.frames).run()
+            App(stack, window, settings, arguments.paused, arguments.frames).run()
     except NoWindowError as reason:
-        app_module.result()
         path = OUT / f"{settings.lesson}{'-split' * settings.split}.gif"
         written = _write_animation(settings, path, None, None)
         say(f"No window opened, because {reason}.\n{written}")

@@ -1,4 +1,4 @@
-"""How large the window opens. Needs no OpenGL or numpy, so it can open while those load."""
+"""How large the window opens."""
 
 from dataclasses import replace
 from importlib.util import find_spec
@@ -12,7 +12,7 @@ PANEL_POINTS = 340 if HAS_PANEL else 0
 
 
 def sized_for_window(settings: Settings) -> Settings:
-    width, height = LESSONS[settings.lesson].window_canvas
+    width, height = (2 * side for side in LESSONS[settings.lesson].article.size)
     comfortable = (width * 2 // 3, height) if settings.split else (width, height)
     return replace(settings, size=settings.size or comfortable)
 

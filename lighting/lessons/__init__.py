@@ -12,7 +12,6 @@ class Lesson(NamedTuple):
     name: str  # also the name of its two shader files
     module: str  # imported on first use, so that --help needs no OpenGL
     title: str
-    window_canvas: tuple[int, int] = (600, 600)  # twice the article's
     has_bulb: bool = True  # else the light is a direction
     per_fragment: bool = False
     has_normal_matrix: bool = True
@@ -34,7 +33,6 @@ LESSONS = {
             "directional",
             "directional",
             "Directional light",
-            (800, 598),
             has_bulb=False,
             per_fragment=True,
         ),
