@@ -12,7 +12,7 @@ from lighting.errors import LightingError
 from lighting.host.loop import AnimationLoop
 
 IDLE_SECONDS = 0.05  # Python sees Ctrl-C and saved files only when GLFW's wait returns
-_ON_WAYLAND = "Wayland" in str(glfw.get_version_string())  # each build speaks one protocol
+ON_WAYLAND = "Wayland" in str(glfw.get_version_string())  # each build speaks one protocol
 
 
 class NoWindowError(LightingError):
@@ -26,7 +26,7 @@ class Window:
         """It stays hidden until `show`, so that bad input flashes no window."""
         warnings.simplefilter("ignore", glfw.GLFWError)  # we ask for the error when it matters
         glfw.init_hint(glfw.COCOA_CHDIR_RESOURCES, False)
-        if _ON_WAYLAND and glfw.get_version() == (3, 4, 0):
+        if ON_WAYLAND and glfw.get_version() == (3, 4, 0):
             from lighting.host.wayland import lacks_seat
 
             if lacks_seat():
@@ -52,7 +52,7 @@ class Window:
             raise NoWindowError(reason)
         glfw.make_context_current(self.handle)
         # Wayland never tears, and would block a hidden window's swap for good.
-        glfw.swap_interval(0 if _ON_WAYLAND else 1)
+        glfw.swap_interval(0 if ON_WAYLAND else 1)
         modes = [glfw.get_video_mode(monitor) for monitor in glfw.get_monitors()]
         self._frame_seconds = 1 / (max((mode.refresh_rate for mode in modes), default=0) or 60)
         self._minimised = False
@@ -127,6 +127,6 @@ def _why_no_window() -> str:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         return "there is no display"
     reason = os.fsdecode(glfw.get_error()[1] or "GLFW gave no reason")
-    if _ON_WAYLAND:
+    if ON_WAYLAND:
         reason += "; PYGLFW_LIBRARY_VARIANT=x11 tries X11"
     return reason

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import glfw
 
-from lighting.host.window import Window
+from lighting.host.window import ON_WAYLAND, Window
 from lighting.lab import keys
 from lighting.lab.controls import Controls
 
@@ -26,12 +26,15 @@ class Inputs:
     def __init__(self, window: Window, controls: Controls, gui: "Gui | None") -> None:
         self._window, self._controls, self._gui = window, controls, gui
         self._cursor = self._pressed_at = (0.0, 0.0)  # pixels
+        self._cursor_known = False
         self._held: str | None = None  # "panel", "click" or "drag"
         self._was_on_panel = False
         glfw.set_key_callback(window.handle, self._on_key)
         glfw.set_cursor_pos_callback(window.handle, self._on_move)
         glfw.set_mouse_button_callback(window.handle, self._on_button)
         glfw.set_scroll_callback(window.handle, self._on_scroll)
+        if ON_WAYLAND:
+            glfw.set_cursor_enter_callback(window.handle, self._on_wayland_crossing)
 
     @property
     def _on_panel(self) -> bool:
@@ -50,10 +53,13 @@ class Inputs:
             name = chr(key)
         keys.press(self._controls, name, bool(modifiers & glfw.MOD_SHIFT), action == glfw.REPEAT)
 
+    def _on_wayland_crossing(self, _: object, _entered: int) -> None:
+        self._cursor_known = False  # GLFW does not say where it came in, until it moves
+
     def _on_move(self, _: object, cursor_x: float, cursor_y: float) -> None:
         scale = self._window.pixels_per_point
         (last_x, last_y), (x, y) = self._cursor, self._window.to_pixels(cursor_x, cursor_y)
-        self._cursor = (x, y)
+        self._cursor, self._cursor_known = (x, y), True
         if self._held == "click" and math.dist(self._pressed_at, (x, y)) > _DRAG_POINTS * scale:
             self._held = "drag"
             last_x, last_y = self._pressed_at
@@ -66,9 +72,9 @@ class Inputs:
         self._was_on_panel = self._on_panel
 
     def _on_button(self, _: object, button: int, action: int, _modifiers: int) -> None:
-        if button != glfw.MOUSE_BUTTON_LEFT:
-            return
         down = action == glfw.PRESS
+        if button != glfw.MOUSE_BUTTON_LEFT or (down and not self._cursor_known):
+            return
         if self._gui and self._on_panel:
             self._gui.press(down)
             self._controls.player.request_frame()

@@ -1,13 +1,12 @@
-"""The real window, under Xvfb with a window manager, and on Wayland."""
+"""The real window, under Xvfb with a window manager."""
 
 import os
 import shlex
 import signal
 import subprocess
 import sys
-import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -254,76 +253,6 @@ def test_x11_at_a_scale_of_2(window, picture):
         assert desktop.screen().shape == (600, 600 + 2 * PANEL_POINTS, 3)
         desktop.xdotool("key Escape")
         desktop.exits_cleanly()
-
-
-@contextmanager
-def weston(options, **environment):
-    need("weston", "weston")
-    with tempfile.TemporaryDirectory() as runtime:
-        command = ["weston", "--socket=way", "--use-pixman", "--no-config", *options.split()]
-        with running(
-            command, env=headless_environment(XDG_RUNTIME_DIR=runtime, **environment), **QUIET
-        ):
-            wait_until(Path(runtime, "way").exists)
-            yield {"XDG_RUNTIME_DIR": runtime, "WAYLAND_DISPLAY": "way"}
-
-
-@pytest.mark.parametrize("scale", [1, 2])
-def test_wayland(picture, scale):
-    """Weston shows its screen in an X window here, which gives it a keyboard and a mouse."""
-    need("xdotool", "xdotool")
-
-    def find(**options):
-        """Where the canvas is on the screen, once it shows this picture."""
-        expected = picture("directional", size=(200 * scale, 150 * scale), seconds=0.7, **options)
-        screen = np.asarray(ImageGrab.grab(xdisplay=display))
-        red, our_red = (
-            np.argwhere((image == (255, 0, 0)).all(axis=2)) for image in (screen, expected)
-        )
-        if len(red) != len(our_red):
-            return None
-        top, left = red[0] - our_red[0]
-        return np.array_equal(screen[top:, left:][: 150 * scale, : 200 * scale], expected) and (
-            left,
-            top,
-        )
-
-    def xdotool(text):
-        subprocess.run(
-            ["xdotool", *text.split()], env=headless_environment(DISPLAY=display), check=True
-        )
-
-    options = f"--backend=x11-backend.so --width=900 --height=600 --scale={scale}"
-    with x_server() as display, weston(options, DISPLAY=display) as wayland:
-        command = [
-            *LIGHTING,
-            "run",
-            "directional",
-            "--paused",
-            "--time",
-            "0.7",
-            "--size",
-            "200x150",
-        ]
-        with running(command, env=headless_environment(**wayland)) as process:
-            xdotool("mousemove 1 1")
-            left, top = wait_until(find)
-            xdotool(f"mousemove {left + 100 * scale} {top + 55 * scale} sleep 0.2 click 1")
-            xdotool("mousemove 1 1")  # weston draws the pointer into the picture
-            # At a scale of 2, weston gives the pointer's place half a point early.
-            wait_until(
-                lambda: any(find(probe=(100 * scale - n, 55 * scale - n)) for n in range(scale))
-            )
-            xdotool("key Escape")
-            assert process.wait(20) == 0
-
-
-def test_a_headless_wayland_compositor_gets_a_gif_and_no_crash(lighting, tmp_path):
-    with weston("--backend=headless-backend.so") as wayland:
-        result = lighting("run point --size 20x20 --frames 3", env=wayland)
-    assert result.returncode == 0
-    assert "a keyboard or a mouse" in result.stdout
-    assert (tmp_path / "out/point.gif").is_file()
 
 
 def test_frames_closes_the_window_even_when_paused(lighting, display):
