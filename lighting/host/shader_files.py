@@ -4,12 +4,14 @@ import json
 import shutil
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from lighting.errors import LightingError
 from lighting.gl.glsl import Shaders, Source, check_varyings
 
 BUILT_IN = Path(str(files("lighting.shaders")))
 MAX_BYTES = 1_000_000
+_HALF_SAVED_LOOKS = 20  # about a second
 
 
 def built_in_files() -> list[Path]:
@@ -58,6 +60,12 @@ def copy_shaders(folder: Path) -> list[Path]:
     return [shutil.copyfile(file, folder / file.name) for file in missing]
 
 
+class _Stamp(NamedTuple):
+    size: int
+    modified: int
+    inode: int
+
+
 class ShaderWatch:
     """Notices saves. It looks files up by name each time, so saving by renaming counts too."""
 
@@ -69,22 +77,27 @@ class ShaderWatch:
             for suffix in ("vert", "frag")
         ]
         self._loaded = self._seen = self._look()
+        self._steady_looks = 0
 
     def saved(self) -> bool:
-        """True once for each change, when two looks in a row agree that the save is over."""
+        """True once for each change, when looks in a row agree that the save is over."""
         before, self._seen = self._seen, self._look()
-        if self._seen != before or self._seen == self._loaded:
+        self._steady_looks = self._steady_looks + 1 if self._seen == before else 0
+        changed = [new for new, old in zip(self._seen, self._loaded, strict=True) if new != old]
+        # Editors empty or remove a file before they write it, and a slow disk can stall them there.
+        half_saved = any(stamp.size == 0 for stamp in changed)
+        if not changed or self._steady_looks < (_HALF_SAVED_LOOKS if half_saved else 1):
             return False
         self._loaded = self._seen
         return True
 
-    def _look(self) -> list[tuple[int, ...]]:
-        return [_signature(path) for path in self._paths]
+    def _look(self) -> list[_Stamp]:
+        return [_stamp(path) for path in self._paths]
 
 
-def _signature(path: Path) -> tuple[int, ...]:
+def _stamp(path: Path) -> _Stamp:
     try:
         status = path.stat()
     except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_size, status.st_ino
+        return _Stamp(0, 0, 0)
+    return _Stamp(status.st_size, status.st_mtime_ns, status.st_ino)
