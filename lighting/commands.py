@@ -12,6 +12,7 @@ from lighting.errors import LightingError, ctrl_c_unwrapped, say
 from lighting.lab.options import settings_from
 from lighting.lab.settings import Settings
 from lighting.lessons import LESSONS
+from lighting.shell import command_line
 
 if TYPE_CHECKING:
     from lighting.compare.port import Port
@@ -104,15 +105,13 @@ def compare(arguments: Namespace) -> int:
 
 
 def shaders(arguments: Namespace) -> None:
-    import shlex
-
     from lighting.host.shader_files import built_in_files, copy_shaders
 
     copied = len(copy_shaders(arguments.folder))
     kept = len(built_in_files()) - copied
     note = f", and kept the {kept} already there" if kept else ""
     say(f"Copied {copied} shaders to {arguments.folder}{note}. Edit them while this runs:")
-    say(f"lighting run point --shaders {shlex.quote(str(arguments.folder))}")
+    say(command_line("lighting", "run", "point", "--shaders", str(arguments.folder)))
 
 
 def _settings(arguments: Namespace, **overrides: object) -> Settings:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from ctypes import ArgumentError
 
+from lighting.shell import command_line
+
 
 class LightingError(Exception):
     """Bad input or no usable OpenGL. The command prints the message and exits 2."""
@@ -22,9 +24,8 @@ class NoOpenGLError(LightingError):
 
 class MissingExtraError(LightingError):
     def __init__(self, extra: str, packages: str) -> None:
-        super().__init__(
-            f"this needs the [{extra}] extra: {sys.executable} -m pip install {packages}"
-        )
+        install = command_line(sys.executable, "-m", "pip", "install", *packages.split())
+        super().__init__(f"this needs the [{extra}] extra: {install}")
 
 
 @contextmanager

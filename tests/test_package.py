@@ -69,16 +69,17 @@ def test_make_run_in_a_fresh_clone(gl_context, clone):
 
 
 LAYERS = {
-    "errors": 0,
-    "gl": 1,
-    "host": 2,
-    "lessons": 2,
-    "lab": 3,
-    "compare": 3,
-    "arguments": 4,
-    "commands": 4,
-    "cli": 5,
-    "__main__": 6,
+    "shell": 0,
+    "errors": 1,
+    "gl": 2,
+    "host": 3,
+    "lessons": 3,
+    "lab": 4,
+    "compare": 4,
+    "arguments": 5,
+    "commands": 5,
+    "cli": 6,
+    "__main__": 7,
 }
 
 

@@ -1,8 +1,5 @@
 """The scene options, declared once: from a command line to Settings, and back."""
 
-import shlex
-import subprocess
-import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable, Collection
 from dataclasses import fields
@@ -12,6 +9,7 @@ from typing import NamedTuple
 from lighting.lab import values
 from lighting.lab.settings import NORMAL_MATRICES, NORMALS, OVERLAYS, SHAPES, ZOOM_RANGE, Settings
 from lighting.lab.values import number, several, whole, word
+from lighting.shell import command_line
 
 
 class Option(NamedTuple):
@@ -124,4 +122,4 @@ def render_command(settings: Settings, output: Path) -> str:
             separator = "x" if option.field == "size" else ","
             words.append(separator.join(str(part).removesuffix(".0") for part in parts))
     words += ["-o", str(output)]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return command_line(*words)
