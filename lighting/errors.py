@@ -1,9 +1,10 @@
 """Errors that a user can put right, and the terminal that they and all else are printed on."""
 
+import errno
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from ctypes import ArgumentError
 
 from lighting.shell import command_line
@@ -47,8 +48,11 @@ def printable(text: str) -> str:
 
 
 def say(text: str) -> None:
-    with suppress(BrokenPipeError):  # `| head` has read enough
+    try:
         print(printable(text), flush=True)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # a closed pipe, on Unix and on Windows
+            raise
 
 
 def warn(message: object) -> None:
