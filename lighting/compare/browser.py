@@ -4,7 +4,7 @@ import asyncio
 import os
 import shutil
 import time
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,13 @@ class Visit:
         asyncio.run(self._run(frames))
 
     async def _run(self, frames: tuple[int, ...]) -> None:
-        async with async_playwright() as playwright:
+        async with AsyncExitStack() as stack:
+            try:
+                playwright = await stack.enter_async_context(async_playwright())
+            except Exception:  # it has no narrower kind, and its Node has printed the cause
+                raise LightingError(
+                    "Playwright did not start (Debian: sudo apt install libatomic1)"
+                ) from None
             browser = await _launch(playwright)
             try:
                 await asyncio.wait_for(self._capture(browser, frames), self.seconds_allowed)

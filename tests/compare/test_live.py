@@ -213,7 +213,11 @@ def test_what_is_not_there(compare, lighting, tmp_path):
     )
     assert_refused(compare("point", "site/point", "--canvas", "[["), "not a selector")
     command = "compare point --original site/point"
-    assert_refused(lighting(command, env={"LIGHTING_BROWSER": "/nowhere"}), "Install Chrome")
+    for variable, value, cause in (
+        ("LIGHTING_BROWSER", "/nowhere", "Install Chrome"),
+        ("PLAYWRIGHT_NODEJS_PATH", shutil.which("false"), "Playwright did not start"),
+    ):
+        assert_refused(lighting(command, env={variable: value, "TMPDIR": str(tmp_path)}), cause)
     (tmp_path / "playwright.py").write_text("raise ImportError")
     assert_refused(lighting(command), "[browser]")
 
