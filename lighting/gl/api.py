@@ -27,13 +27,20 @@ else:
     from OpenGL.raw.GL.VERSION.GL_3_0 import *
     from OpenGL.raw.GL.VERSION.GL_3_2 import *
 
-    def _taking_bytes(function, pointer_type):
-        """A copy whose last argument goes straight to C, without PyOpenGL's slow inspection."""
+    class _Pointer:
+        """`void *`, in disguise: PyOpenGL swaps c_void_p itself for its slow array inspection."""
+
+        from_param = c_void_p.from_param
+
+    def _direct(function, pointer_type):
+        """A copy whose last argument goes straight to C, for the calls that a frame makes."""
         copy = PLATFORM.copyBaseFunction(function)
         copy.argtypes = (*function.argtypes[:-1], pointer_type)
         return copy
 
-    glGetAttribLocation = _taking_bytes(glGetAttribLocation, c_char_p)
-    glGetUniformLocation = _taking_bytes(glGetUniformLocation, c_char_p)
-    glUniform3fv = _taking_bytes(glUniform3fv, c_void_p)
-    glUniformMatrix4fv = _taking_bytes(glUniformMatrix4fv, c_void_p)
+    glGetAttribLocation = _direct(glGetAttribLocation, c_char_p)
+    glGetUniformLocation = _direct(glGetUniformLocation, c_char_p)
+    glUniform3fv = _direct(glUniform3fv, _Pointer)
+    glUniformMatrix4fv = _direct(glUniformMatrix4fv, _Pointer)
+    glVertexAttribPointer = _direct(glVertexAttribPointer, _Pointer)
+    glDrawElements = _direct(glDrawElements, _Pointer)

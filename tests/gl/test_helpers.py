@@ -1,4 +1,4 @@
-from ctypes import c_float
+from ctypes import c_float, c_void_p
 
 import numpy as np
 import pytest
@@ -15,6 +15,16 @@ def test_float64_vertices_arrive_as_float32(gl):
     gl.glGetBufferSubData(gl.GL_ARRAY_BUFFER, 0, 12, stored)
     context.release()
     assert list(stored) == [1.5, 2.5, 3.5]
+
+
+def test_a_frames_pointers_go_straight_to_c(gl):
+    """PyOpenGL's slow inspection would make an array of the 12, and send that array's address."""
+    context, stored = Context(), (c_void_p * 1)()
+    gl.glBindBuffer(gl.GL_ARRAY_BUFFER, create_buffer())
+    gl.glVertexAttribPointer(0, 3, gl.GL_FLOAT, False, 24, 12)
+    gl.glGetVertexAttribPointerv(0, gl.GL_VERTEX_ATTRIB_ARRAY_POINTER, stored)
+    context.release()
+    assert stored[0] == 12
 
 
 def test_contexts_keep_their_state_apart(gl):
