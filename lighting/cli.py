@@ -5,6 +5,8 @@ import gc
 import os
 import signal
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 from lighting.arguments import parse
 from lighting.errors import LightingError, ctrl_c_unwrapped, warn
@@ -39,14 +41,25 @@ def prepare_process(debug: bool) -> None:
     os.environ.setdefault("PYOPENGL_ERROR_CHECKING", str(debug))  # else checked once a frame
     os.environ.setdefault("PYOPENGL_ERROR_DEBUG_OUTPUT", "0")  # or errors surface late
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, and our sums are small
-    if os.environ.get("WAYLAND_DISPLAY") and not os.environ.get("DISPLAY"):
-        # pyGLFW goes by XDG_SESSION_TYPE, which containers and ssh leave unset.
-        os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "wayland")
+    _choose_glfw()
     gc.set_threshold(20_000)  # imports make many objects and little garbage
     atexit.register(gc.freeze)  # so that Python does not search them all once more at exit
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as on Ctrl-C
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")
+
+
+def _choose_glfw() -> None:
+    """Name the wheel's library, or pyGLFW starts another Python to try each one that it finds."""
+    setting = os.environ.get
+    # Containers and ssh leave XDG_SESSION_TYPE unset.
+    only_wayland = setting("WAYLAND_DISPLAY") and not setting("DISPLAY")
+    session = "wayland" if only_wayland or setting("XDG_SESSION_TYPE") == "wayland" else "x11"
+    variant = os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", session)
+    if (package := find_spec("glfw")) and package.origin:
+        library = Path(package.origin).parent / variant.lower() / "libglfw.so"
+        if library.is_file():  # on Linux
+            os.environ.setdefault("PYGLFW_LIBRARY", str(library))
 
 
 def _describe(error: Exception) -> str:

@@ -44,7 +44,16 @@ def edit(path, old, new):
 
 def headless_environment(**extra):
     """As a user's would be, without a display and without the settings of the tests' own GL."""
-    dropped = ("DISPLAY", "WAYLAND_", "XDG_SESSION_TYPE", "PYOPENGL_", "MAKE", "MFLAGS", "ARGS")
+    dropped = (
+        "DISPLAY",
+        "WAYLAND_",
+        "XDG_SESSION_TYPE",
+        "PYOPENGL_",
+        "PYGLFW_",
+        "MAKE",
+        "MFLAGS",
+        "ARGS",
+    )
     return {
         name: value for name, value in os.environ.items() if not name.startswith(dropped)
     } | extra

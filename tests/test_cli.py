@@ -246,6 +246,26 @@ def test_with_no_opengl_it_says_what_to_install(lighting, tmp_path, command, mis
     assert_refused(result, "no usable OpenGL", "apt install")
 
 
+@pytest.mark.parametrize(
+    ("environment", "protocol"),
+    [
+        ({"DISPLAY": ":9", "WAYLAND_DISPLAY": "way"}, "X11"),
+        ({"WAYLAND_DISPLAY": "way"}, "Wayland"),
+        ({"DISPLAY": ":9", "XDG_SESSION_TYPE": "wayland"}, "Wayland"),
+        ({"XDG_SESSION_TYPE": "wayland", "PYGLFW_LIBRARY_VARIANT": "X11"}, "X11"),
+    ],
+)
+def test_the_sessions_glfw_loads_without_a_second_python(environment, protocol):
+    code = (
+        "import subprocess, lighting.cli; subprocess.Popen = None;"
+        "lighting.cli.prepare_process(debug=False);"
+        "import glfw; print(glfw.get_version_string())"
+    )
+    assert protocol in subprocess.check_output(
+        [sys.executable, "-c", code], env=environment, text=True
+    )
+
+
 def test_importing_changes_no_global_and_help_loads_nothing_heavy(gl_context):
     code = (
         "import os, sys; before = dict(os.environ); import lighting.cli;"
