@@ -147,7 +147,7 @@ def _write_animation(
     return f"Wrote {count} frames to {path}"
 
 
-def _port(settings: Settings, samples: int) -> "Port":
+def _port(settings: Settings, samples: int | None) -> "Port":
     from lighting.compare.port import Port
     from lighting.host.shader_files import read_shaders
     from lighting.lab.views import scene_for

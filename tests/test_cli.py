@@ -172,6 +172,14 @@ def test_extremes_within_the_limits_draw(lighting, tmp_path, options):
     assert Image.open(tmp_path / "a.png").size == parse(f"run point {options}").canvas_size
 
 
+def test_a_driver_that_cannot_antialias_draws_unless_asked_to(lighting, tmp_path):
+    softpipe = {"GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "1"}
+    for options in "-o default.png", "--samples 0 -o none.png":
+        assert lighting(f"render point {options}", env=softpipe).returncode == 0
+    assert (rgb(tmp_path / "default.png") == rgb(tmp_path / "none.png")).all()
+    assert_refused(lighting("render point --samples 4 -o a.png", env=softpipe), "driver's limit")
+
+
 def test_too_little_memory_is_a_refusal(lighting):
     limit = (1200 << 20, 1200 << 20)
     result = lighting(

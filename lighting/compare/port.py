@@ -9,7 +9,7 @@ from lighting.lessons.scene import Demo, Scene
 
 
 class Port:
-    def __init__(self, lesson: Lesson, shaders: Shaders, scene: Scene, samples: int) -> None:
+    def __init__(self, lesson: Lesson, shaders: Shaders, scene: Scene, samples: int | None) -> None:
         self.lesson, self.scene = lesson, scene
         self.canvas = Canvas(scene.size, samples)
         self._tracer = Tracer()

@@ -5,13 +5,15 @@ from typing import TypeVar
 
 from lighting.gl import api as GL
 from lighting.gl.context import Context
-from lighting.host.framebuffer import Framebuffer, Pixels, Size
+from lighting.host.framebuffer import Framebuffer, Pixels, Size, max_samples
 
 Script = TypeVar("Script")
 
 
 class Canvas:
-    def __init__(self, size: Size, samples: int) -> None:
+    def __init__(self, size: Size, samples: int | None) -> None:
+        if samples is None:  # a browser antialiases where it can
+            samples = min(4, max_samples())
         self._own = Context()  # outlives each script that is loaded
         self._script = Context()
         try:

@@ -13,6 +13,10 @@ Size = tuple[int, int]
 Pixels = NDArray[np.uint8]  # rows from the top, columns, RGBA with premultiplied alpha
 
 
+def max_samples() -> int:
+    return min(get_integer(GL.GL_MAX_SAMPLES), get_integer(GL.GL_MAX_COLOR_TEXTURE_SAMPLES))
+
+
 def create_texture(owner: Context) -> int:
     return owner.generate(GL.glGenTextures, GL.glDeleteTextures)
 
@@ -31,8 +35,7 @@ class Framebuffer:
     """An RGBA texture to draw into. Its methods make `owner` current, as they change bindings."""
 
     def __init__(self, owner: Context, samples: int = 0, depth: bool = False) -> None:
-        limit = min(get_integer(GL.GL_MAX_SAMPLES), get_integer(GL.GL_MAX_COLOR_TEXTURE_SAMPLES))
-        if samples > limit:
+        if samples > (limit := max_samples()):
             raise LightingError(f"{samples} samples is past the driver's limit of {limit}")
         self.size, self.samples = (0, 0), samples
         self.texture_target = GL.GL_TEXTURE_2D_MULTISAMPLE if samples else GL.GL_TEXTURE_2D

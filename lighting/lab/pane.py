@@ -13,7 +13,7 @@ class Pane:
     view: View
     shaders: Shaders
 
-    def __init__(self, size: Size, samples: int) -> None:
+    def __init__(self, size: Size, samples: int | None) -> None:
         self.canvas = Canvas(size, samples)
         self._demo: Demo | None = None
         self._clean_seconds: float | None = None  # the moment on the canvas, if it bears no marks

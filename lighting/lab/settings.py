@@ -22,7 +22,7 @@ class Settings:
     lesson: str
     seconds: float = 0
     size: tuple[int, int] | None = None  # of one canvas; None for the article's
-    samples: int = 4
+    samples: int | None = None
     shaders: Path | None = None
     light: Vector | None = None  # None for the article's
     no_ambient: bool = False
