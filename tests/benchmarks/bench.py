@@ -109,20 +109,25 @@ def start(work):
 
 
 def cpu(work):
+    def cores_of_page(**query):
+        with chromium(work / "site", **query) as page:
+            return cores_used(page.browser, warm_up=4)
+
     heading("cores while turning", "lighting", "plain port", "moderngl-window", "Chromium")
     for lesson, samples in ("directional", 4), ("directional", 0), ("point", 4):
         width, height = SIZES[lesson]
         arguments = (lesson, width, height, samples, 10**9)
-        results = {
-            "lighting": cores_of(
-                lighting(f"run {lesson} --size {width}x{height} --samples {samples}")
+        results = interleaved(
+            3,
+            lighting=partial(
+                cores_of, lighting(f"run {lesson} --size {width}x{height} --samples {samples}")
             ),
-            "plain": cores_of(baseline("plain_port", *arguments)),
-            "moderngl": cores_of(baseline("moderngl_port", *arguments)),
-        }
-        query = {"lesson": lesson, "width": width, "height": height, "samples": samples}
-        with chromium(work / "site", **query) as page:
-            results["Chromium"] = cores_used(page.browser, warm_up=4)
+            plain=partial(cores_of, baseline("plain_port", *arguments)),
+            moderngl=partial(cores_of, baseline("moderngl_port", *arguments)),
+            chromium=partial(
+                cores_of_page, lesson=lesson, width=width, height=height, samples=samples
+            ),
+        )
         versus(f"{lesson}, {samples} samples", results, 1, "")
 
     heading("default window", "frames a second", "cores, turning", "cores, paused")
