@@ -174,8 +174,9 @@ def test_extremes_within_the_limits_draw(lighting, tmp_path, options):
 
 def test_a_driver_that_cannot_antialias_draws_unless_asked_to(lighting, tmp_path):
     softpipe = {"GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "1"}
-    for options in "-o default.png", "--samples 0 -o none.png":
-        assert lighting(f"render point {options}", env=softpipe).returncode == 0
+    if "no usable OpenGL" in lighting("render point --samples 0 -o none.png", env=softpipe).stderr:
+        pytest.skip("needs Mesa's softpipe: sudo apt install libgl1-mesa-dri")
+    assert lighting("render point -o default.png", env=softpipe).returncode == 0
     assert (rgb(tmp_path / "default.png") == rgb(tmp_path / "none.png")).all()
     assert_refused(lighting("render point --samples 4 -o a.png", env=softpipe), "driver's limit")
 
@@ -225,7 +226,7 @@ def test_output_to_a_full_disk_is_an_error(lighting):
     [
         ({}, "there is no display"),
         ({"DISPLAY": ":9999"}, ":9999"),
-        ({"WAYLAND_DISPLAY": "gone", "XDG_RUNTIME_DIR": "/nowhere"}, "PYGLFW_LIBRARY_VARIANT=x11"),
+        ({"WAYLAND_DISPLAY": "gone", "XDG_RUNTIME_DIR": "/tmp"}, "PYGLFW_LIBRARY_VARIANT=x11"),
     ],
 )
 def test_with_no_display_run_writes_a_gif(lighting, tmp_path, environment, why):
