@@ -1,13 +1,12 @@
 import os
 import signal
 import subprocess
-import sys
 from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import build_site, headless_environment, need, x_server
+from tests.support import LIGHTING, build_site, headless_environment, need, x_server
 
 os.environ["PYOPENGL_ERROR_DEBUG_OUTPUT"] = "0"  # so that a bad call raises at once
 # A background shell ignores Ctrl-C, and the commands under test would inherit that.
@@ -85,7 +84,7 @@ def lighting(tmp_path, gl_context):
 
     def run(text, *more, env=None, **options):
         return subprocess.run(
-            [sys.executable, "-m", "lighting", *text.split(), *map(str, more)],
+            [*LIGHTING, *text.split(), *map(str, more)],
             cwd=tmp_path,
             env=headless_environment(**env or {}),
             **{

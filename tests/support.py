@@ -4,12 +4,14 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 SHADERS = ROOT / "shaders"
+LIGHTING = [sys.executable, "-m", "lighting"]
 
 
 def recording(lesson):
@@ -78,6 +80,13 @@ def x_server(screen="2000x1300x24"):
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
     with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
+
+
+def xdotool(display, text):
+    environment = headless_environment(DISPLAY=display)
+    return subprocess.check_output(
+        ["xdotool", *text.split()], env=environment, text=True, timeout=30
+    )
 
 
 def need(program, package):

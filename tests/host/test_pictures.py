@@ -13,7 +13,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from lighting.compare.recordings import FOLDER
-from tests.support import assert_refused, headless_environment, rgb, running, wait_until
+from tests.support import LIGHTING, assert_refused, headless_environment, rgb, running, wait_until
 
 
 def gif_frames(path):
@@ -90,7 +90,7 @@ def test_an_interrupted_render_leaves_things_as_they_were(
     gl_context, tmp_path, interrupt, name, existing
 ):
     (tmp_path / existing).write_text("precious")
-    command = [sys.executable, "-m", "lighting", "render", "point", "--duration", "600", "-o", name]
+    command = [*LIGHTING, "render", "point", "--duration", "600", "-o", name]
     with running(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         wait_until(lambda: list(tmp_path.glob(".lighting-*/0")))
         process.send_signal(interrupt)

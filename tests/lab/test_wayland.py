@@ -1,16 +1,24 @@
 """The real window on Weston, which gets a keyboard and a mouse by running in an X window."""
 
 import subprocess
-import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import ImageGrab
 
-from tests.support import headless_environment, need, running, wait_until, x_server
+from tests.support import (
+    LIGHTING,
+    headless_environment,
+    need,
+    running,
+    wait_until,
+    x_server,
+    xdotool,
+)
 
 WIDTH, HEIGHT = 900, 600  # Weston's screen, in points
 
@@ -37,6 +45,7 @@ class Desktop:
             "directional", size=(200 * scale, 150 * scale), seconds=0.7, **options
         )
         self.display = stack.enter_context(x_server())
+        self.xdotool = partial(xdotool, self.display)
         # Weston adds up motions from where the pointer entered, and misses an entry as it starts.
         self.leave()
         options = f"--backend=x11-backend.so --width={WIDTH} --height={HEIGHT} --scale={scale}"
@@ -44,17 +53,13 @@ class Desktop:
         arguments = "run directional --paused --time 0.7 --size 200x150"
         self.process = stack.enter_context(
             running(
-                [sys.executable, "-m", "lighting", *arguments.split()],
+                [*LIGHTING, *arguments.split()],
                 env=headless_environment(**wayland),
                 stdout=subprocess.PIPE,
                 text=True,
             )
         )
         self.left, self.top = self.shows()
-
-    def xdotool(self, text):
-        environment = headless_environment(DISPLAY=self.display)
-        subprocess.run(["xdotool", *text.split()], env=environment, check=True, timeout=30)
 
     def point_at(self, x, y, then=""):
         self.xdotool(f"mousemove {self.left + x} {self.top + y} {then}")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,20 @@ import pytest
 from PIL import ImageGrab
 
 from lighting.lab.layout import PANEL_POINTS
-from tests.support import ROOT, edit, headless_environment, need, rgb, running, wait_until, x_server
+from tests.support import (
+    LIGHTING,
+    ROOT,
+    edit,
+    headless_environment,
+    need,
+    rgb,
+    running,
+    wait_until,
+    x_server,
+    xdotool,
+)
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-LIGHTING = [sys.executable, "-m", "lighting"]
 
 
 class Desktop:
@@ -25,15 +36,10 @@ class Desktop:
 
     def __init__(self, process, display):
         self.process, self.display = process, display
+        self.xdotool = partial(xdotool, display)
         self.id = self.xdotool("search --sync --onlyvisible --name ^lighting:").strip()
         self.xdotool(f"windowfocus --sync {self.id}")
         wait_until(lambda: len(np.unique(self.screen())) > 20)
-
-    def xdotool(self, text):
-        command = ["xdotool", *text.split()]
-        return subprocess.check_output(
-            command, env={**os.environ, "DISPLAY": self.display}, text=True, timeout=30
-        )
 
     def point_at(self, x, y, then=""):
         self.xdotool(f"mousemove --window {self.id} {x} {y} sleep 0.1 {then} sleep 0.1")
