@@ -1,5 +1,5 @@
 import sys
 
-from lighting.cli import main
+from lighting.cli.main import main
 
 sys.exit(main())

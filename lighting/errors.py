@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import ArgumentError
+from pathlib import Path
 
 from lighting.shell import command_line
 
@@ -23,10 +24,20 @@ class NoOpenGLError(LightingError):
         )
 
 
+class PageError(LightingError):
+    """A page opened, and could not be watched."""
+
+
 class MissingExtraError(LightingError):
     def __init__(self, extra: str, packages: str) -> None:
         install = command_line(sys.executable, "-m", "pip", "install", *packages.split())
         super().__init__(f"this needs the [{extra}] extra: {install}")
+
+
+def shown_path(path: str | Path) -> str:
+    """From the current folder, if it lies below that."""
+    full = Path(path).absolute()
+    return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else path)
 
 
 @contextmanager
@@ -47,13 +58,14 @@ def printable(text: str) -> str:
     )
 
 
-def say(text: str) -> None:
+def say(text: str, styled: bool = False) -> None:
+    """`styled` text has colours of ours, and has been made printable piece by piece."""
     try:
-        print(printable(text), flush=True)
+        print(text if styled else printable(text), flush=True)
     except OSError as error:
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # a closed pipe, on Unix and on Windows
             raise
 
 
-def warn(message: object) -> None:
-    print(printable(f"lighting: {message}"), file=sys.stderr)
+def warn(message: object, named: bool = True) -> None:
+    print(printable("lighting: " * named + str(message)), file=sys.stderr)

@@ -6,7 +6,10 @@ import sys
 
 
 def command_line(*words: str) -> str:
-    return " ".join(map(_quote_for_windows if sys.platform == "win32" else shlex.quote, words))
+    if sys.platform != "win32":
+        return shlex.join(words)
+    line = " ".join(map(_quote_for_windows, words))
+    return "& " * line.startswith('"') + line  # or PowerShell takes the program's path for text
 
 
 def _quote_for_windows(word: str) -> str:

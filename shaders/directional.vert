@@ -11,7 +11,6 @@ attribute vec3 normal;    // object space
 varying vec3 fragNormal;  // still in object space
 
 void main() {
-    mat4 objectToClip = projectionMatrix * cameraMatrix * modelMatrix;
-    gl_Position = objectToClip * position;
     fragNormal = normal;
+    gl_Position = projectionMatrix * cameraMatrix * modelMatrix * position;
 }

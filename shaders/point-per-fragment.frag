@@ -15,6 +15,7 @@ void main() {
     vec3 worldToLight = normalize(u_LightPosition - v_Position);
 
     float cosine = dot(worldNormal, worldToLight);
-    vec4 diffuse = vec4(u_LightColor.rgb * cosine, 1.0);
-    gl_FragColor = v_Color * (diffuse + u_AmbientColor);
+    vec4 ambientTerm = v_Color * u_AmbientColor;
+    vec3 diffuseTerm = u_LightColor.rgb * v_Color.rgb * cosine;
+    gl_FragColor = vec4(diffuseTerm, v_Color.a) + ambientTerm;
 }

@@ -13,9 +13,8 @@ varying vec3 v_Normal;    // world space
 varying vec4 v_Color;
 
 void main() {
-    vec4 worldPosition = u_ModelMatrix * a_Position;
-    v_Position = worldPosition.xyz;
+    gl_Position = u_MvpMatrix * u_ModelMatrix * a_Position;
+    v_Position = (u_ModelMatrix * a_Position).xyz;
     v_Normal = normalize((u_NormalMatrix * vec4(a_Normal, 1.0)).xyz);
     v_Color = a_Color;
-    gl_Position = u_MvpMatrix * worldPosition;
 }

@@ -12,11 +12,14 @@ attribute vec4 a_Color;
 varying vec4 v_Color;
 
 void main() {
-    // Object space meets world space here. They agree only until the cube turns.
-    vec3 staleToLight = normalize(u_LightPosition - a_Position.xyz);
-    float cosine = dot(normalize(a_Normal), staleToLight);
-    vec4 diffuse = vec4(u_LightColor.rgb * cosine, 1.0);
-
-    v_Color = a_Color * (diffuse + u_AmbientColor);
     gl_Position = u_MvpMatrix * a_Position;
+
+    // Object space meets world space here. They agree only until the cube turns.
+    vec3 staleNormal = normalize(a_Normal);
+    vec3 staleToLight = normalize(u_LightPosition - a_Position.xyz);
+
+    float cosine = dot(staleNormal, staleToLight);
+    vec4 ambientTerm = a_Color * u_AmbientColor;
+    vec3 diffuseTerm = u_LightColor.rgb * a_Color.rgb * cosine;
+    v_Color = vec4(diffuseTerm, a_Color.a) + ambientTerm;
 }

@@ -14,14 +14,14 @@ attribute vec4 a_Color;
 varying vec4 v_Color;
 
 void main() {
-    vec4 worldPosition = u_ModelMatrix * a_Position;
+    gl_Position = u_MvpMatrix * u_ModelMatrix * a_Position;
+
     vec3 worldNormal = normalize((u_NormalMatrix * vec4(a_Normal, 1.0)).xyz);
-    vec3 worldToLight = normalize(u_LightPosition - worldPosition.xyz);
+    vec3 worldToLight = normalize(u_LightPosition - (u_ModelMatrix * a_Position).xyz);
 
     // Not clamped, as in the article: a face turned away takes light off the ambient term.
     float cosine = dot(worldNormal, worldToLight);
-    vec4 diffuse = vec4(u_LightColor.rgb * cosine, 1.0);
-
-    v_Color = a_Color * (diffuse + u_AmbientColor);
-    gl_Position = u_MvpMatrix * worldPosition;
+    vec4 ambientTerm = a_Color * u_AmbientColor;
+    vec3 diffuseTerm = u_LightColor.rgb * a_Color.rgb * cosine;
+    v_Color = vec4(diffuseTerm, a_Color.a) + ambientTerm;
 }

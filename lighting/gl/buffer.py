@@ -1,23 +1,25 @@
 """Buffers and attributes. Each helper stands for the WebGL call that it is named after."""
 
 from ctypes import c_void_p
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-
-from lighting.gl import api as GL
-from lighting.gl.context import current_context
+from OpenGL import GL
 
 
 def create_buffer() -> int:
-    return current_context().generate(GL.glGenBuffers, GL.glDeleteBuffers)
+    return int(GL.glGenBuffers(1))
 
 
-def buffer_data(target: int, array: NDArray[np.number], usage: int) -> None:
-    # GL takes bytes on trust, and numpy's default float64 would draw nothing.
-    dtype = np.float32 if target == GL.GL_ARRAY_BUFFER else array.dtype
-    packed = np.ascontiguousarray(array, dtype)
-    GL.glBufferData(target, packed.nbytes, packed, usage)
+def buffer_data(target: int, data: Any, usage: int) -> None:
+    """Vertices become float32. Indices keep their array's type, and a list's become uint32."""
+    # GL takes bytes on trust, and numpy's own float64 or int64 would draw nothing.
+    array = np.asarray(data)
+    if target == GL.GL_ARRAY_BUFFER:
+        array = array.astype(np.float32, copy=False)
+    elif array.itemsize > 4:
+        array = array.astype(np.uint32)
+    GL.glBufferData(target, array.nbytes, np.ascontiguousarray(array), usage)
 
 
 def enable_vertex_attrib_array(location: int) -> None:

@@ -1,30 +1,26 @@
 """Shaders, programs and uniforms. Each helper stands for the WebGL call that it is named after."""
 
-from collections.abc import Callable
-from ctypes import c_int, create_string_buffer
+from typing import Any
 
-from pyglm import glm
+import numpy as np
+from numpy.typing import NDArray
+from OpenGL import GL
 
-from lighting.errors import LightingError
-from lighting.gl import api as GL
-from lighting.gl.context import current_context
-from lighting.gl.glsl import Source, explain_error, to_desktop
-
-
-def create_program() -> int:
-    program = GL.glCreateProgram()
-    current_context().objects.callback(GL.glDeleteProgram, program)
-    return program
+from lighting.gl.shader_file import ShaderError, Source, first_error, with_version
 
 
 def compile_shader(kind: int, source: Source) -> int:
-    shader = GL.glCreateShader(kind)
-    current_context().objects.callback(GL.glDeleteShader, shader)
-    code = to_desktop(kind, source.text).encode("ascii", "replace")
-    GL.glShaderSource(shader, 1, [code], None)  # type: ignore[call-arg]
+    shader: int = GL.glCreateShader(kind)
+    GL.glShaderSource(shader, with_version(source))
     GL.glCompileShader(shader)
-    if not _succeeded(GL.glGetShaderiv, shader, GL.GL_COMPILE_STATUS):
-        raise LightingError(explain_error(source, _info_log(GL.glGetShaderInfoLog, shader)))
+    if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+        line, cause = first_error(as_text(GL.glGetShaderInfoLog(shader)))
+        if line == 1:  # the line that we added
+            raise ShaderError(
+                "this driver cannot take WebGL's shaders, which need OpenGL 4.1 or "
+                f"ARB_ES2_compatibility; try a newer one, or Mesa ({cause})"
+            )
+        raise ShaderError(cause, source, line and line - 1)
     return shader
 
 
@@ -32,42 +28,32 @@ def link_program(program: int, vertex_shader: int, fragment_shader: int) -> None
     GL.glAttachShader(program, vertex_shader)
     GL.glAttachShader(program, fragment_shader)
     GL.glLinkProgram(program)
-    if not _succeeded(GL.glGetProgramiv, program, GL.GL_LINK_STATUS):
-        log = _info_log(GL.glGetProgramInfoLog, program)
-        raise LightingError(f"the .vert and .frag files do not link: {log.strip()}")
+    if not GL.glGetProgramiv(program, GL.GL_LINK_STATUS):
+        _, cause = first_error(as_text(GL.glGetProgramInfoLog(program)))
+        raise ShaderError(f"the .vert and .frag files do not link: {cause}")
 
 
-def get_attrib_location(program: int, name: str) -> int:
-    """-1 if the shader does not use the attribute."""
-    return GL.glGetAttribLocation(program, name.encode())
+def uniform3fv(location: int, vector: Any) -> None:
+    GL.glUniform3fv(location, 1, _floats(vector, 3))
 
 
-def get_uniform_location(program: int, name: str) -> int:
-    """-1, WebGL's null, if the shader does not use the uniform. GL ignores uploads to it."""
-    return GL.glGetUniformLocation(program, name.encode())
+def uniform4fv(location: int, vector: Any) -> None:
+    GL.glUniform4fv(location, 1, _floats(vector, 4))
 
 
-def uniform3fv(location: int, vector: glm.vec3) -> None:
-    GL.glUniform3fv(location, 1, vector.to_bytes())
+def uniform_matrix4fv(location: int, transpose: bool, matrix: Any) -> None:
+    """Takes a pyglm matrix, four rows as a textbook writes them, or WebGL's sixteen numbers."""
+    GL.glUniformMatrix4fv(location, 1, transpose, _floats(matrix, 16))
 
 
-def uniform4fv(location: int, vector: glm.vec4) -> None:
-    GL.glUniform4fv(location, 1, vector.to_bytes())
+def as_text(log: str | bytes) -> str:
+    """PyOpenGL gives bytes, or a str when there is nothing to say."""
+    return log.decode(errors="replace") if isinstance(log, bytes) else log
 
 
-def uniform_matrix4fv(location: int, transpose: bool, matrix: glm.mat4) -> None:
-    # to_bytes() goes column by column, as GL does. np.array() and bytes() go row by row,
-    # and glm.value_ptr() of a temporary points at freed memory.
-    GL.glUniformMatrix4fv(location, 1, transpose, matrix.to_bytes())
-
-
-def _succeeded(get_parameter: Callable[..., object], handle: int, status: int) -> bool:
-    result = (c_int * 1)()
-    get_parameter(handle, status, result)
-    return bool(result[0])
-
-
-def _info_log(get_log: Callable[..., object], handle: int) -> str:
-    log = create_string_buffer(4096)
-    get_log(handle, len(log), None, log)
-    return log.value.decode(errors="replace")
+def _floats(values: Any, count: int) -> NDArray[np.float32]:
+    # GL wants a matrix column by column. numpy sees a pyglm matrix, like its own, row by row.
+    floats = np.asarray(values, np.float32).ravel("F")
+    if floats.size != count:
+        raise ValueError(f"this call takes {count} numbers, and was given {floats.size}")
+    return floats

@@ -1,1 +1,1 @@
-"""What the browser did for the JS: canvas, window, animation loop, files."""
+"""What the browser did. A lesson needs scene.py, loop.py and window.py; the rest is the tools'."""

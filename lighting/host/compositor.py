@@ -1,10 +1,9 @@
 """Shows a canvas as a browser does: its samples averaged, over a white page."""
 
-from lighting.gl import api as GL
-from lighting.gl import program
-from lighting.gl.context import Context
-from lighting.gl.glsl import Source
+from OpenGL import GL
+
 from lighting.host.framebuffer import Framebuffer
+from lighting.host.tool_program import ToolProgram
 
 _VERTEX_SHADER = (
     "void main() { gl_Position = vec4(gl_VertexID % 2, gl_VertexID / 2, .5, 1) * 2 - 1; }"
@@ -13,49 +12,38 @@ _VERTEX_SHADER = (
 _FRAGMENT_SHADER = """
 uniform {sampler} canvas;
 uniform ivec2 corner;
+out vec4 colour;
 void main() {{
     ivec2 pixel = ivec2(gl_FragCoord.xy) - corner;
     vec4 premultiplied = ({samples}) / {count};
-    gl_FragColor = premultiplied + (1.0 - premultiplied.a);
+    colour = premultiplied + (1.0 - premultiplied.a);
 }}"""
 
 
 class Compositor:
     def __init__(self) -> None:
-        self.context = Context()
-        self._programs: dict[int, int] = {}  # by the number of samples
+        self._programs: dict[int, ToolProgram] = {}  # by the number of samples
 
     def place(self, canvas: Framebuffer, framebuffer: int, left: int, bottom: int = 0) -> None:
         """Draw into that framebuffer or, with 0, into the window."""
-        self.context.make_current()
         if canvas.samples not in self._programs:
             self._programs[canvas.samples] = _link(canvas.samples)
-        GL.glUseProgram(linked := self._programs[canvas.samples])
-        GL.glUniform2i(program.get_uniform_location(linked, "corner"), left, bottom)
+        self._programs[canvas.samples].use(corner=(left, bottom))
         GL.glBindTexture(canvas.texture_target, canvas.texture)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
         GL.glViewport(left, bottom, *canvas.size)
         GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
 
     def close(self) -> None:
-        self.context.release()
+        for program in self._programs.values():
+            program.close()
 
 
-def _link(samples: int) -> int:
+def _link(samples: int) -> ToolProgram:
     count = max(samples, 1)
     fragment_shader = _FRAGMENT_SHADER.format(
         sampler="sampler2DMS" if samples else "sampler2D",
         samples=" + ".join(f"texelFetch(canvas, pixel, {sample})" for sample in range(count)),
         count=count,
     )
-    return link_host_program(_VERTEX_SHADER, fragment_shader)
-
-
-def link_host_program(vertex_shader: str, fragment_shader: str) -> int:
-    linked = program.create_program()
-    program.link_program(
-        linked,
-        program.compile_shader(GL.GL_VERTEX_SHADER, Source("built-in", vertex_shader)),
-        program.compile_shader(GL.GL_FRAGMENT_SHADER, Source("built-in", fragment_shader)),
-    )
-    return linked
+    return ToolProgram(_VERTEX_SHADER, fragment_shader)

@@ -1,13 +1,28 @@
-"""Writing files whole or not at all."""
+"""Writing files whole or not at all, and never over someone else's by surprise."""
 
 import os
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from lighting.errors import LightingError
+
+SIGNATURE = "drawn by lighting"  # near the start of each file that we write
+
+
+def is_ours(path: Path, signature: str = SIGNATURE) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return signature.encode() in file.read(2048)
+
+
+def refuse_anothers(path: Path, signature: str = SIGNATURE) -> None:
+    """For a name that we chose, and the user did not spell out."""
+    if path.exists() and not is_ours(path, signature):
+        raise LightingError(f"cannot write {path}: a file that is not ours is there; move it away")
 
 
 @contextmanager
@@ -20,12 +35,17 @@ def replacing(*targets: Path) -> Iterator[list[Path]]:
                 raise LightingError(f"cannot write {target}: it is read-only or not a plain file")
         folder = real_paths[0].parent
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".lighting-", dir=folder) as scratch:
+        # Not mkdtemp: on Windows that can spin where it may not write, and its files stay private.
+        scratch = folder / f".lighting-{secrets.token_hex(6)}"
+        try:
+            scratch.mkdir()
             drafts = [Path(scratch, str(number)) for number in range(len(targets))]
             yield drafts
             for draft, real in zip(drafts, real_paths, strict=True):
                 if real.exists():
                     shutil.copymode(real, draft)
                 draft.replace(real)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
         raise LightingError(f"cannot write {targets[0]}: {error.strerror or error}") from error

@@ -1,61 +1,70 @@
-"""Pixels to draw into, away from the screen."""
+"""Pixels to draw into, away from the screen: a stand-in for <canvas>, among other things."""
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from OpenGL import GL
+from OpenGL.raw.GL.VERSION.GL_1_0 import glTexImage2D  # the wrapped one knows no depth-stencil
 
 from lighting.errors import LightingError
-from lighting.gl import api as GL
-from lighting.gl.context import Context, check_errors, get_integer
 
 Size = tuple[int, int]
 Pixels = NDArray[np.uint8]  # rows from the top, columns, RGBA with premultiplied alpha
 
 
+def get_integer(name: int) -> int:
+    return int(GL.glGetIntegerv(name))
+
+
 def max_samples() -> int:
-    return min(get_integer(GL.GL_MAX_SAMPLES), get_integer(GL.GL_MAX_COLOR_TEXTURE_SAMPLES))
+    limits = GL.GL_MAX_SAMPLES, GL.GL_MAX_COLOR_TEXTURE_SAMPLES, GL.GL_MAX_DEPTH_TEXTURE_SAMPLES
+    return min(map(get_integer, limits))
 
 
-def create_texture(owner: Context) -> int:
-    return owner.generate(GL.glGenTextures, GL.glDeleteTextures)
-
-
-def fill_texture(texture: int, size: Size, rgba: Pixels | None) -> None:
+def fill_texture(texture: int, size: Size, rgba: Pixels | None, kind: int = GL.GL_RGBA8) -> None:
     GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
     for name in GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER:
         GL.glTexParameteri(GL.GL_TEXTURE_2D, name, GL.GL_NEAREST)
-    data = cast(Any, rgba)  # numpy's stubs make an array a buffer only from Python 3.12 on
-    GL.glTexImage2D(
-        GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data
-    )
+    is_depth = kind == GL.GL_DEPTH24_STENCIL8
+    parts = GL.GL_DEPTH_STENCIL if is_depth else GL.GL_RGBA
+    number = GL.GL_UNSIGNED_INT_24_8 if is_depth else GL.GL_UNSIGNED_BYTE
+    data = None if rgba is None else np.ascontiguousarray(rgba)
+    glTexImage2D(GL.GL_TEXTURE_2D, 0, kind, *size, 0, parts, number, data)
+
+
+def over_white(premultiplied: Pixels) -> Pixels:
+    """A canvas as it shows on a white page."""
+    alpha = np.repeat(premultiplied[..., 3:], 4, axis=-1)
+    opaque: Pixels = np.minimum(premultiplied, alpha) + ~alpha
+    return opaque
 
 
 class Framebuffer:
-    """An RGBA texture to draw into. Its methods make `owner` current, as they change bindings."""
-
-    def __init__(self, owner: Context, samples: int = 0, depth: bool = False) -> None:
-        if samples > (limit := max_samples()):
+    def __init__(
+        self, samples: int | None = 0, depth: bool = False, kind: int = GL.GL_RGBA8
+    ) -> None:
+        """With None it has 4 samples, or as many as the driver allows, as in a browser."""
+        limit = max_samples()
+        samples = min(4, limit) if samples is None else samples
+        if samples > max(limit, 1):
             raise LightingError(f"{samples} samples is past the driver's limit of {limit}")
-        self.size, self.samples = (0, 0), samples
-        self.texture_target = GL.GL_TEXTURE_2D_MULTISAMPLE if samples else GL.GL_TEXTURE_2D
-        self.texture = create_texture(owner)
-        self.handle = owner.generate(GL.glGenFramebuffers, GL.glDeleteFramebuffers)
-        self._depth = depth and owner.generate(GL.glGenRenderbuffers, GL.glDeleteRenderbuffers)
-        self._owner = owner
+        self.size, self.samples, self._kind = (0, 0), samples if samples > 1 else 0, kind
+        self.texture_target = GL.GL_TEXTURE_2D_MULTISAMPLE if self.samples else GL.GL_TEXTURE_2D
+        self.texture = int(GL.glGenTextures(1))
+        self.depth_texture = int(GL.glGenTextures(1)) if depth else 0
+        self.handle = int(GL.glGenFramebuffers(1))
 
     def resize(self, size: Size) -> None:
         if size == self.size:
             return
-        limit = min(get_integer(GL.GL_MAX_TEXTURE_SIZE), get_integer(GL.GL_MAX_RENDERBUFFER_SIZE))
-        if max(size) > limit:
+        if max(size) > (limit := get_integer(GL.GL_MAX_TEXTURE_SIZE)):
             raise LightingError(f"a side of {max(size)} is past the driver's limit of {limit}")
-        self._owner.make_current()
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.handle)
-        self._attach_colour(size)
-        if self._depth:
-            self._attach_depth(size)
-        check_errors()  # drivers tell of a lack of memory in either of these two ways
+        self._attach(GL.GL_COLOR_ATTACHMENT0, self.texture, self._kind, size)
+        if self.depth_texture:
+            where = GL.GL_DEPTH_STENCIL_ATTACHMENT
+            self._attach(where, self.depth_texture, GL.GL_DEPTH24_STENCIL8, size)
         if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
             raise MemoryError
         self.size = size
@@ -66,37 +75,40 @@ class Framebuffer:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.handle)
         GL.glViewport(0, 0, *self.size)
 
-    def copy_to(self, other: "Framebuffer") -> None:
-        """Samples are averaged if the other has none."""
-        other.resize(self.size)
-        self._owner.make_current()
-        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
-        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, other.handle)
-        whole = (0, 0, *self.size)
-        GL.glBlitFramebuffer(*whole, *whole, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+    def clear(self, value: float = 0, depth: float = 1) -> None:
+        self.bind()
+        GL.glClearBufferfv(GL.GL_COLOR, 0, np.full(4, value, np.float32))
+        GL.glClearBufferfi(GL.GL_DEPTH_STENCIL, 0, depth, 0)
 
-    def read(self) -> Pixels:
-        """Only for a framebuffer without samples."""
-        rows = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        self._owner.make_current()
-        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
-        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, cast(Any, rows))
-        check_errors()
-        return rows[::-1]
-
-    def _attach_colour(self, size: Size) -> None:
-        target = self.texture_target
+    def read(self, size: Size | None = None) -> NDArray[Any]:
+        """All of it, or that much of the bottom left. Samples are averaged."""
         if self.samples:
-            GL.glBindTexture(target, self.texture)
-            GL.glTexImage2DMultisample(target, self.samples, GL.GL_RGBA8, *size, True)
-        else:
-            fill_texture(self.texture, size, None)
-        GL.glFramebufferTexture2D(
-            GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, target, self.texture, 0
-        )
+            plain = Framebuffer()
+            plain.resize(self.size)
+            GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
+            whole = (0, 0, *self.size)
+            GL.glBlitFramebuffer(*whole, *whole, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+            pixels = plain.read(size)
+            plain.close()
+            return pixels
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
+        return read_pixels(size or self.size, floats=self._kind == GL.GL_RGBA32F)
 
-    def _attach_depth(self, size: Size) -> None:
-        target = GL.GL_RENDERBUFFER
-        GL.glBindRenderbuffer(target, self._depth)
-        GL.glRenderbufferStorageMultisample(target, self.samples, GL.GL_DEPTH_COMPONENT24, *size)
-        GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, target, self._depth)
+    def close(self) -> None:
+        GL.glDeleteFramebuffers(1, [self.handle])
+        GL.glDeleteTextures([self.texture, self.depth_texture])
+
+    def _attach(self, where: int, texture: int, kind: int, size: Size) -> None:
+        if self.samples:
+            GL.glBindTexture(self.texture_target, texture)
+            GL.glTexImage2DMultisample(self.texture_target, self.samples, kind, *size, True)
+        else:
+            fill_texture(texture, size, None, kind)
+        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, where, self.texture_target, texture, 0)
+
+
+def read_pixels(size: Size, floats: bool = False) -> NDArray[Any]:
+    rows: Any = np.empty((size[1], size[0], 4), np.float32 if floats else np.uint8)
+    GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_FLOAT if floats else GL.GL_UNSIGNED_BYTE, rows)
+    top_first: NDArray[Any] = rows[::-1]
+    return top_first

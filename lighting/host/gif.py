@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
+from lighting.host.files import SIGNATURE
 from lighting.host.framebuffer import Pixels
 
 MAX_FPS = 50  # browsers slow down any GIF whose frames are shorter than 2/100 s
@@ -22,7 +23,9 @@ class GifWriter:
         colours = frame.view("<u4")[..., 0]
         if self._previous is None:
             blank = Image.new("P", (frame.shape[1], frame.shape[0]))
-            self._file.writelines(GifImagePlugin.getheader(blank, info={"loop": 0})[0])
+            self._file.writelines(
+                GifImagePlugin.getheader(blank, info={"loop": 0, "comment": SIGNATURE})[0]
+            )
         rows, columns = _changed_box(colours, self._previous)
         self._previous = colours
         # Delays are whole hundredths. Rounding the running total keeps the speed right.

@@ -1,4 +1,4 @@
-"""An OpenGL 3.3 core context that needs no display."""
+"""An OpenGL 3.3 context that needs no display."""
 
 import sys
 from collections.abc import Iterator
@@ -9,26 +9,28 @@ from lighting.errors import NoOpenGLError
 
 
 @contextmanager
-def offscreen_context() -> Iterator[None]:
+def offscreen_context(core: bool = True) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             if sys.platform == "darwin":
                 from OpenGL import CGL
 
-                stack.enter_context(CGL.headless_context(profile="core3"))
+                stack.enter_context(CGL.headless_context(profile="core3" if core else "legacy"))
             elif sys.platform == "win32":
                 from OpenGL.WGL import offscreen
 
-                stack.enter_context(offscreen.headless_context())
+                stack.enter_context(
+                    offscreen.headless_context(profile="core" if core else "compatibility")
+                )
             else:
-                _enter_egl(stack)
+                _enter_egl(stack, core)
         except Exception as error:  # each platform and each missing library has its own kind
             cause = error if isinstance(error, RuntimeError) else "a library is missing"
             raise NoOpenGLError(cause) from error
         yield
 
 
-def _enter_egl(stack: ExitStack) -> None:
+def _enter_egl(stack: ExitStack, core: bool) -> None:
     from OpenGL import EGL
     from OpenGL.EGL.devices import devices
     from OpenGL.EGL.EXT.platform_base import eglGetPlatformDisplayEXT
@@ -40,9 +42,11 @@ def _enter_egl(stack: ExitStack) -> None:
         *(EGL.EGL_RENDERABLE_TYPE, EGL.EGL_OPENGL_BIT),
         EGL.EGL_NONE,
     )
+    compatible = EGL.EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT
+    profile = EGL.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT if core else compatible
     context_wishes = (EGL.EGLint * 7)(
         *(EGL.EGL_CONTEXT_MAJOR_VERSION, 3, EGL.EGL_CONTEXT_MINOR_VERSION, 3),
-        *(EGL.EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT),
+        *(EGL.EGL_CONTEXT_OPENGL_PROFILE_MASK, profile),
         EGL.EGL_NONE,
     )
     for device in sorted(devices(), key=lambda device: device.software):  # GPUs first

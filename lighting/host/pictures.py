@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from lighting.errors import LightingError, warn
 from lighting.host import gif
-from lighting.host.files import replacing
+from lighting.host.files import SIGNATURE, refuse_anothers, replacing
 from lighting.host.framebuffer import Pixels
 
 DEFAULT_FPS = 30
 MAX_FRAMES = 20_000
-_NUMBER = re.compile(r"%(0\d)?d")
+_NUMBER = re.compile(r"%0\dd|%d(?![A-Za-z])")  # not the one in "100%done"
 
 PictureAt = Callable[[float], Pixels]  # from seconds since the start
 
@@ -25,7 +25,7 @@ PictureAt = Callable[[float], Pixels]  # from seconds since the start
 def is_animation(path: Path) -> bool:
     if path.suffix.lower() not in (".png", ".gif"):
         raise LightingError(f"cannot write {path}: name a .png, a .gif or name-%03d.png")
-    if path.suffix.lower() == ".png" and re.search(r"%[1-9]\d*d", path.name):
+    if path.suffix.lower() == ".png" and re.search(r"%[1-9]\d*d(?![A-Za-z])", path.name):
         raise LightingError(f"cannot write {path}: number the frames with %d or %03d")
     return path.suffix.lower() == ".gif" or bool(_NUMBER.search(path.name))
 
@@ -34,7 +34,9 @@ def encode_png(file: Path | BinaryIO, pixels: Pixels) -> None:
     """Write the RGB of pixels that are opaque already."""
     size = (pixels.shape[1], pixels.shape[0])
     image = Image.frombytes("RGB", size, np.ascontiguousarray(pixels).data, "raw", "RGBX")
-    image.save(file, "PNG", compress_level=3)
+    signed = PngImagePlugin.PngInfo()
+    signed.add_text("Software", SIGNATURE)
+    image.save(file, "PNG", compress_level=3, pnginfo=signed)
 
 
 def write_png(path: Path, pixels: Pixels) -> None:
@@ -62,9 +64,28 @@ def write_animation(path: Path, picture_at: PictureAt, seconds: float, fps: floa
                 _encode_meanwhile(writer.add, frames, threads=1)
                 writer.close()
         else:
-            with replacing(*(_numbered(path, number) for number in range(count))) as drafts:
+            earlier, wanted = _series(path), [_numbered(path, number) for number in range(count)]
+            with replacing(*wanted) as drafts:
                 _encode_meanwhile(lambda n, frame: encode_png(drafts[n], frame), frames, threads=2)
+            if left_over := earlier - set(wanted):
+                for old in left_over:
+                    old.unlink()
+                warn(f"removed {len(left_over)} more frames of an earlier render by that name")
     return count
+
+
+def _series(pattern: Path) -> set[Path]:
+    """The files that the pattern names already. New frames must not mix with someone else's."""
+    name = re.compile(r"(\d+)".join(map(re.escape, _NUMBER.split(pattern.name))))
+    beside = sorted(pattern.parent.iterdir()) if pattern.parent.is_dir() else []
+    named = [
+        path
+        for path in beside
+        if (n := name.fullmatch(path.name)) and _numbered(pattern, int(n[1])) == path
+    ]
+    for path in named:
+        refuse_anothers(path)
+    return set(named)
 
 
 def _numbered(pattern: Path, number: int) -> Path:

@@ -1,1 +1,1 @@
-"""Seeing why: the window, its panel, the overlays, the probe and other shapes."""
+"""Any lesson with other values, on a stage that explains its pixels."""

@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import NamedTuple
 
+from lighting.capture import FRAMES_A_SECOND
 from lighting.lab import values
 from lighting.lab.settings import NORMAL_MATRICES, NORMALS, OVERLAYS, SHAPES, ZOOM_RANGE, Settings
 from lighting.lab.values import number, several, whole, word
@@ -21,7 +22,7 @@ class Option(NamedTuple):
     @property
     def field(self) -> str:
         name = self.flag[2:].replace("-", "_")
-        return "seconds" if name in ("time", "frame") else name
+        return {"time": "seconds", "frame": "seconds", "set": "uniforms"}.get(name, name)
 
 
 def _shape(text: str) -> str:
@@ -34,7 +35,7 @@ def _overlays(text: str) -> tuple[str, ...]:
 
 
 def _frame(text: str) -> float:
-    return whole(-(10**10), 10**10)(text) / 60
+    return whole(-(10**10), 10**10)(text) / FRAMES_A_SECOND
 
 
 PIXEL = whole(0, 32767)
@@ -53,10 +54,15 @@ OPTIONS = (
     Option("--move", "X,Y,Z", several(3, number(-100, 100)), "translate the object"),
     Option("--orbit", "AROUND,UP", several(2, number(-360, 360)), "swing the camera, in degrees"),
     Option("--zoom", "FACTOR", number(*ZOOM_RANGE), "above 1 is closer"),
+    Option("--set", "NAME=V[,V...]", values.assignment, "give a uniform a value; may be repeated"),
     Option("--show", "LIST", _overlays, "draw normals, light, or normals,light"),
     Option("--split", None, None, "the mistake on the left, the fix on the right"),
+    Option("--beside", "LESSON", values.lesson, "another lesson, or a copy, on the right"),
     Option("--probe", "X,Y", several(2, PIXEL), "draw the vectors behind one pixel"),
+    Option("--paint", "FILE:LINE", values.shader_line, "cover the object with that line's value"),
 )
+_REPEATABLE = ("show", "uniforms")
+_SEPARATORS = {"size": "x", "paint": ":"}
 
 
 def add_scene_options(parser: ArgumentParser, without: Collection[str] = ()) -> None:
@@ -66,6 +72,7 @@ def add_scene_options(parser: ArgumentParser, without: Collection[str] = ()) -> 
         if option.field in without:
             continue
         how = {"type": option.parse, "metavar": option.metavar}
+        how |= {"action": "append"} if option.field in _REPEATABLE else {}
         (moment if option.field == "seconds" else group).add_argument(
             option.flag,
             dest=option.field,
@@ -97,11 +104,14 @@ def _goes_on(metavar: str, value: str, next_word: str) -> bool:
     if separator is None:
         return False
     too_few = len(values.split_list(value)) <= metavar.count(",") and next_word[-1:].isdigit()
+    too_few &= "=" not in metavar  # any number of values may follow
     return value.endswith(separator) or next_word.startswith(separator) or too_few
 
 
 def settings_from(arguments: Namespace, **overrides: object) -> Settings:
     given = {**vars(arguments), **overrides}
+    given["show"] = tuple(dict.fromkeys(name for names in given.get("show", ()) for name in names))
+    given["uniforms"] = tuple(dict(given.get("uniforms", ())).items())
     return Settings(
         **{field.name: given[field.name] for field in fields(Settings) if field.name in given}
     )
@@ -114,12 +124,17 @@ def render_command(settings: Settings, output: Path) -> str:
         value = getattr(settings, option.field)
         if option.flag == "--frame" or value == getattr(Settings, option.field):
             continue
-        words.append(option.flag)
-        if option.field == "shaders" or (option.field == "shape" and value not in SHAPES):
-            words.append(str(Path(value).absolute()))
-        elif option.parse:
-            parts = value if isinstance(value, tuple) else (value,)
-            separator = "x" if option.field == "size" else ","
-            words.append(separator.join(str(part).removesuffix(".0") for part in parts))
-    words += ["-o", str(output)]
-    return command_line(*words)
+        if option.field == "uniforms":
+            words += [w for name, numbers in value for w in ("--set", f"{name}={_text(numbers)}")]
+        elif option.field == "shaders" or (option.field == "shape" and value not in SHAPES):
+            words += [option.flag, str(Path(value).absolute())]
+        else:
+            words += [option.flag, _text(value, option.field)][: 2 if option.parse else 1]
+    return command_line(*words, "-o", str(output))
+
+
+def _text(value: object, field: str = "") -> str:
+    parts = value if isinstance(value, tuple) else (value,)
+    return _SEPARATORS.get(field, ",").join(
+        part if isinstance(part, str) else str(part).removesuffix(".0") for part in parts
+    )

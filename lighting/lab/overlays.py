@@ -1,113 +1,192 @@
-"""What the lab draws over a lesson's picture: normals, the light, the probe's vectors, labels."""
+"""What the lab marks on a lesson's picture: normals, the light, the probe's vectors, labels."""
 
-from functools import lru_cache
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from lighting.host.painter import Painter, Vertices
-from lighting.lab import sketch
-from lighting.lab.normals import lengths, unit
-from lighting.lab.probe import Probe
-from lighting.lab.shading import Array, Shading, surface_angles, transform
-from lighting.lessons.scene import Mesh
+from lighting.capture.replay import present
+from lighting.capture.snapshot import Attribute, Draw
+from lighting.capture.vectors import Array, lengths, unit
+from lighting.glsl.notes import CLIP
+from lighting.host.framebuffer import Pixels, Size
+from lighting.lab.pane import Pane
+from lighting.lab.probe import Probe, surface_angles, surface_normals
+from lighting.lab.sketch import BY_DEPTH, IF_TAIL_SHOWS, ON_TOP, Colour, Marks, Tag, lettering
+from lighting.lab.space import Space
 
-GREEN, YELLOW, WHITE = (70, 230, 130, 255), (255, 210, 60, 255), (255, 255, 255, 255)
+GREEN, YELLOW, WHITE, GREY = (70, 230, 130), (255, 210, 60), (255, 255, 255), (150, 155, 165)
 MAX_ARROWS = 300
+BULB_RADIUS = 6
 
 
 class Overlays:
-    """Draws on the canvas that the painter has begun, whose depth buffer holds the object."""
+    def __init__(self, pane: Pane) -> None:
+        self.marks: list[Marks] = []
+        self.tags: list[Tag] = []
+        self._pane, self._scene = pane, pane.runner.scene
+        self._scale = stroke_scale(self._scene.size)
+        self._bottom = self._scene.size[1]  # of the next caption
 
-    def __init__(self, painter: Painter, shading: Shading) -> None:
-        self._painter, self._shading = painter, shading
-        self._size = np.array(shading.scene.size)
-        self._scale = max(min(shading.scene.size) / 300, 0.7) ** 0.75  # of strokes and text
+    @cached_property
+    def _space(self) -> Space:
+        return self._pane.space(self._pane.main_draw)
 
-    def normals(self) -> None:
-        shading, vertices = self._shading, arrow_vertices(self._shading.scene.mesh)
-        tails = shading.world_positions(vertices[:, :3])
-        normals = shading.world_normals(vertices[:, 3:])
-        length, width = (0.26, 1.7) if len(vertices) <= 36 else (0.11, 0.9)
-        self._painter.triangles_in_scene(self._arrows(tails, normals * length, GREEN, width))
-        angles = surface_angles(shading.corrected().world_normals(vertices[:, 3:]), normals)
-        low, high = (f"{angle:.1f}°" for angle in (angles.min(), angles.max()))
-        self.label(f"Normal to surface: {low}" + ("" if low == high else f" to {high}"), True)
+    def compose(self, probe: Probe | None, number: int, canvas_count: int) -> None:
+        shown, draw = self._pane.settings.show, self._pane.main_draw
+        if "normals" in shown and draw:
+            self._normals(draw)
+        if "light" in shown:
+            (self._bulb if self._scene.has_bulb else self._rays)()
+        if probe:
+            self._figure(probe)
+        if canvas_count > 1:
+            x = 0 if number else self._scene.size[0]
+            ends = np.array([[x, -9, 0], [x, self._scene.size[1] + 9, 0]])
+            self.marks.append(Marks(ends[:1], ends[1:], GREY, 1))
+            margin = round(6 * self._scale)
+            self.tags.append(Tag(self._words(self._pane.label), margin, margin))
 
-    def light(self) -> None:
-        centre = self._shading.object_to_world[:3, 3]
-        if self._shading.lesson.has_bulb:
-            self._bulb(centre)
+    def caption(self, text: str) -> None:
+        pixels, margin = self._words(text), round(6 * self._scale)
+        self._bottom -= len(pixels) + margin
+        self.tags.append(Tag(pixels, margin, self._bottom))
+
+    def _normals(self, draw: Draw) -> None:
+        pane, roles = self._pane, self._pane.roles(draw)
+        if not (roles.dot and roles.position in draw.attributes and roles.normal):
+            self.caption("This shader lights with no normal")
             return
-        travel = unit(self._shading.light)
+        triangles = arrow_triangles(draw.attributes[roles.position], draw.elements.triangles)
+        vertices = draw.fetch(triangles)
+        clip, used = pane.replay.at_vertices(draw, vertices, [CLIP, roles.slots[0]])
+        corners, used = self._space.from_clip(clip).reshape(-1, 3, 3), used[::3, :3]
+        own = vertices[roles.normal][::3, :3] if roles.normal in vertices else used
+        kept = (present(used) & np.isfinite(used)).all(axis=1) & (lengths(np.nan_to_num(used)) > 0)
+        if not kept.any():
+            self.caption("This shader has no normal at its vertices")
+            return
+        corners, own = corners[kept], own[kept]
+        normals, tails = unit(pane.to_world(draw, self._space, used[kept])), corners[:, 0]
+        is_small = len(draw.elements.triangles) <= 12
+        if is_small:  # a little way into its own face, or it would run along an edge
+            same_face = own @ own.T > 0.999
+            tails = tails + 0.2 * (
+                same_face @ tails / same_face.sum(axis=1, keepdims=True).clip(1) - tails
+            )
+        length, radius = (0.24, 0.9) if is_small else (0.1, 0.5)
+        self._arrows(tails, normals * length, GREEN, radius, IF_TAIL_SHOWS)
+        angles = surface_angles(surface_normals(pane, self._space, corners, own), normals)
+        low, high = (f"{angle:.1f}°" for angle in (angles.min(), angles.max()))
+        self.caption(f"Normal to surface: {low}" + f" to {high}" * (low != high))
+
+    def _rays(self) -> None:
+        centre, travel = (
+            self._space.object_to_world[:3, 3],
+            unit(np.array(self._scene.light, float)),
+        )
         across = unit(np.cross(travel, (0, 0, 1) if abs(travel[2]) < 0.9 else (0, 1, 0)))
+        row = np.outer(np.linspace(-0.5, 0.5, 5), across)
         # As far upstream as the view allows.
-        distances = np.linspace(1.3, 0.5, 9)
-        starts = (centre - travel * distance for distance in distances)
-        start = next((s for s in starts if self._shading.pixel_of(s.tolist())), centre - travel / 2)
-        tails = start + np.outer(np.linspace(-0.6, 0.6, 5), across)
-        self._painter.triangles_in_scene(self._arrows(tails, travel * 0.38, YELLOW, 2))
+        starts = (centre - travel * distance + row for distance in np.linspace(1.3, 0.5, 9))
+        tails = next(
+            (s for s in starts if all(map(self._space.pixel_of, s))), centre - travel / 2 + row
+        )
+        self._arrows(tails, travel * 0.36, YELLOW, 1.1, BY_DEPTH, 0.35)
 
-    def probe(self, probe: Probe) -> None:
-        spot = np.array([[probe.pixel[0] % self._size[0] + 0.5, probe.pixel[1] + 0.5, 0]])
-        shapes = []
-        if probe.corners:
-            corners = self._to_canvas(np.array([corner.position for corner in probe.corners]))
-            shapes.append(sketch.discs(corners, WHITE, 1.8 * self._scale))
-        if probe.hit:
-            for vector, colour in (probe.to_light, YELLOW), (probe.normal, GREEN):
-                shapes.append(
-                    self._arrows(np.array([probe.position]), np.array(vector) * 0.45, colour, 2.2)
-                )
-        shapes.append(sketch.discs(spot, WHITE, 2.6 * self._scale))
-        self._painter.triangles(np.concatenate(shapes))
-
-    def label(self, text: str, at_bottom: bool = False) -> None:
-        tag, margin = sketch.label(text, round(12 * self._scale)), round(6 * self._scale)
-        top = self._size[1] - margin - len(tag) if at_bottom else margin
-        self._painter.stamp(tag, (margin, top))
-
-    def _bulb(self, world_centre: Array) -> None:
-        """The bulb, with dots that lead to the object. Out of view, it waits at the rim."""
-        world_path = np.linspace(world_centre, self._shading.light, 16)
-        x, y, _, w = transform(self._shading.world_to_clip, world_path[-1:])[0]
-        radius = 7 * self._scale
-        reach = np.maximum(self._size / 2 - radius * 1.5, 1)
-        offset = np.array([x, -y]) * self._size / 2  # from the canvas's centre, times w
-        overshoot = max(*abs(offset) / reach, 1e-9)
-        in_view = w >= overshoot
-        bulb = np.array([[*(self._size / 2 + offset / max(w, overshoot)), -1]])
-        dots = self._to_canvas(world_path[:-1])
-        self._painter.triangles_in_scene(sketch.discs(dots, YELLOW, 1.3 * self._scale))
+    def _bulb(self) -> None:
+        """A small sun, with a line to the object. Out of view, it waits at the rim."""
+        radius = BULB_RADIUS * self._scale
+        bulb, in_view = bulb_on_canvas(self._space, np.array(self._scene.light, float))
+        turns = np.arange(8) * np.pi / 4
+        outward = np.column_stack([np.cos(turns), np.sin(turns), 0 * turns]) * radius
+        centre = self._space.to_canvas(self._space.object_to_world[None, :3, 3])
+        towards = np.append(unit(np.nan_to_num(centre - bulb)[0, :2]), 0) * radius
         if in_view:
-            self._painter.triangles(sketch.discs(bulb, YELLOW, radius))
+            gap = min(2.8 * radius / max(float(lengths((centre - bulb)[0, :2])), 1e-9), 1)
+            start = bulb + (centre - bulb) * gap
+            self.marks.append(Marks(start, centre, YELLOW, 0.5 * self._scale, 0, BY_DEPTH))
         else:
-            inward = np.append(unit(-offset), 0) * radius * 4
-            self._painter.triangles(sketch.discs(bulb + inward, YELLOW, radius * 0.7))
-            self._painter.triangles(sketch.arrows(bulb + inward, bulb, YELLOW, 2.4 * self._scale))
+            tip, bulb = bulb - towards * 2, bulb + towards * 3.2
+            self.marks.append(
+                Marks(bulb - towards * 2.6, tip, YELLOW, self._scale, 8 * self._scale)
+            )
+        rule = BY_DEPTH if in_view else ON_TOP
+        rays = bulb + outward * 1.55, bulb + outward * 2.1
+        self.marks.append(Marks(*rays, YELLOW, 0.8 * self._scale, 0, rule, 0.45))
+        self.marks.append(Marks(bulb, bulb, YELLOW, radius, 0, rule, 0.45))
+
+    def _figure(self, probe: Probe) -> None:
+        """N, L and the angle between them, as a textbook draws them."""
+        spot = np.array([[probe.pixel[0] % self._scene.size[0] + 0.5, probe.pixel[1] + 0.5, 0]])
+        if probe.corners:
+            corners = self._space.to_canvas(np.array([corner.position for corner in probe.corners]))
+            self.marks.append(Marks(corners, corners, WHITE, 1.6 * self._scale))
+        if probe.position and probe.normal and probe.to_light and probe.angle is not None:
+            start, (normal, to_light) = (
+                np.array([probe.position]),
+                unit(np.array([probe.normal, probe.to_light])),
+            )
+            sideways = unit(to_light - normal * (normal @ to_light))
+            turns = np.radians(np.linspace(0, probe.angle, 17))[:, None]
+            arc = self._space.to_canvas(
+                start + 0.2 * (normal * np.cos(turns) + sideways * np.sin(turns))
+            )
+            self.marks.append(Marks(arc[:-1], arc[1:], WHITE, 0.6 * self._scale))
+            self._letter("θ", WHITE, spot[0], arc[8])
+            for letter, vector, colour in ("L", to_light, YELLOW), ("N", normal, GREEN):
+                self._arrows(start, vector * 0.45, colour, 1.2)
+                self._letter(letter, colour, spot[0], self.marks[-1].tips[0])
+            self.caption(f"θ = {probe.angle:.1f}°    cos θ = {np.cos(np.radians(probe.angle)):.3f}")
+        self.marks.append(Marks(spot, spot, WHITE, 2.4 * self._scale))
+
+    def _letter(self, letter: str, colour: Colour, start: Array, end: Array) -> None:
+        """Just beyond the end of a stroke, and within the canvas."""
+        if np.isfinite(end).all():
+            pixels = lettering(letter, round(15 * self._scale), colour, boxed=False)
+            size = np.array(pixels.shape[1::-1])
+            centre = end[:2] + unit((end - start)[:2]) * 10 * self._scale
+            left, top = np.clip(centre - size / 2, 0, np.maximum(self._scene.size - size, 0))
+            self.tags.append(Tag(pixels, round(left), round(top)))
 
     def _arrows(
-        self, world_tails: Array, vectors: Array, colour: sketch.Colour, width: float
-    ) -> Vertices:
-        tails, tips = self._to_canvas(world_tails), self._to_canvas(world_tails + vectors)
-        whole = ~np.isnan(tails + tips).any(axis=1)
-        return sketch.arrows(tails[whole], tips[whole], colour, width * self._scale)
+        self, world_tails: Array, vectors: Array, colour: Colour, radius: float, *hiding: Any
+    ) -> None:
+        tails, tips = (self._space.to_canvas(ends) for ends in (world_tails, world_tails + vectors))
+        radius *= self._scale
+        self.marks.append(Marks(tails, tips, colour, radius, 8.5 * radius, *hiding))
 
-    def _to_canvas(self, world_points: Array) -> Array:
-        """Lifted off the surface that a mark starts on, and never cut by the near or far plane."""
-        points = self._shading.to_canvas(world_points)
-        points[:, 2] = np.clip(points[:, 2] - 1e-3, -0.999, 0.9999)
-        return points
+    def _words(self, text: str) -> Pixels:
+        height = round(12 * self._scale)
+        room = max(int(self._scene.size[0] / height * 1.9) - 4, 8)
+        return lettering(text if len(text) <= room else f"...{text[3 - room :]}", height)
 
 
-@lru_cache(maxsize=1)
-def arrow_vertices(mesh: Mesh) -> Array:
-    """The vertices that get an arrow: all of a small mesh, an even spread of a large one."""
-    vertices = mesh.vertices[:: len(mesh.vertices) // 20_000 + 1].astype(float)
-    vertices = vertices[lengths(vertices[:, 3:]) > 0]
+def stroke_scale(size: Size) -> float:
+    return float(max(min(size) / 300, 0.7) ** 0.75)
+
+
+def bulb_on_canvas(space: Space, world_bulb: Array) -> tuple[Array, bool]:
+    """Its place as a row, kept within the rim, and whether that is where it really is."""
+    x, y, z, w = space.world_to_clip @ (*world_bulb, 1)
+    half = np.array(space.size) / 2
+    reach = np.maximum(half - 2.6 * BULB_RADIUS * stroke_scale(space.size), 1)
+    offset = np.array([x, -y]) * half  # from the canvas's centre, times w
+    overshoot = max(*abs(offset) / reach, 1e-9)
+    depth = (z / w + 1) / 2 if w >= overshoot else 0
+    return np.array([[*(half + offset / max(w, overshoot)), depth]]), bool(w >= overshoot)
+
+
+def arrow_triangles(position: Attribute, triangles: Array) -> Array:
+    """Triangles whose first corner gets an arrow: all of a small mesh, a spread of a large one."""
+    triangles = triangles[:: len(triangles) // 3000 + 1]
+    triangles = np.concatenate([np.roll(triangles, turn, axis=1) for turn in range(3)])
+    places = np.nan_to_num(position.fetch(triangles[:, 0])[:, :3])
     cells_across = 12
-    while len(vertices) > MAX_ARROWS:
-        cells = np.round(vertices[:, :3] * cells_across)
-        central_first = np.argsort(lengths(vertices[:, :3] * cells_across - cells))
+    while len(triangles) > MAX_ARROWS:
+        cells = np.round(places * cells_across)
+        central_first = np.argsort(lengths(places * cells_across - cells))
         _, kept = np.unique(cells[central_first] @ (1, 64, 4096), return_index=True)
-        vertices, cells_across = vertices[central_first[kept]], cells_across * 2 // 3
-    return vertices
+        triangles, places = triangles[central_first[kept]], places[central_first[kept]]
+        cells_across = cells_across * 2 // 3
+    return triangles

@@ -1,48 +1,119 @@
-"""One lesson running on one canvas, doing no more work than a change calls for."""
+"""One canvas of the stage: its lesson, what that last drew, and what the lab changes in it."""
 
-from lighting.gl.glsl import Shaders
-from lighting.host.canvas import Canvas
-from lighting.host.framebuffer import Size
-from lighting.lab.views import View
-from lighting.lessons.scene import Demo
+import math
+import unicodedata
+from pathlib import Path
 
-_HEAVY_INDICES = 300_000  # from about here, copying a picture is quicker than drawing it again
+import numpy as np
+
+from lighting.capture.replay import Replay, ReplayError
+from lighting.capture.roles import Roles, find_roles, object_to_clip
+from lighting.capture.runner import Runner
+from lighting.capture.snapshot import Draw, Frame
+from lighting.capture.vectors import Array, transform, unit
+from lighting.errors import LightingError, shown_path
+from lighting.gl.shader_file import without_comments
+from lighting.lab.settings import Settings
+from lighting.lab.space import Space
 
 
 class Pane:
-    view: View
-    shaders: Shaders
+    settings: Settings
+    frame: Frame
+    label = ""
 
-    def __init__(self, size: Size, samples: int | None) -> None:
-        self.canvas = Canvas(size, samples)
-        self._demo: Demo | None = None
-        self._clean_seconds: float | None = None  # the moment on the canvas, if it bears no marks
-        self._kept_seconds: float | None = None
+    def __init__(self, runner: Runner, replay: Replay) -> None:
+        self.runner, self.replay = runner, replay
+        runner.overrides = self._overrides
+        self._roles: dict[object, Roles] = {}
 
-    def run(self, view: View, shaders: Shaders) -> None:
-        self._clean_seconds = self._kept_seconds = None
-        self.canvas.buffer.resize(view.scene.size)
-        if self._demo and shaders == self.shaders and view.scene.mesh is self.view.scene.mesh:
-            self.canvas.make_current()
-            self._demo.on_change(view.scene)
-        else:
-            self._demo = self.canvas.load(lambda: view.lesson.set_up(shaders, view.scene))
-        self.view, self.shaders = view, shaders
+    @property
+    def main_draw(self) -> Draw | None:
+        return max(self.frame.draws, key=lambda draw: len(draw.elements.triangles), default=None)
 
-    def draw(self, seconds: float, for_marking: bool) -> None:
-        """Put the lesson's own picture on the canvas."""
-        assert self._demo
-        if seconds == self._kept_seconds:
-            self.canvas.restore()
-        elif seconds != self._clean_seconds:
-            self.canvas.begin_frame()
-            self._demo.draw(seconds)
-            self._kept_seconds = None
-        self._clean_seconds = None if for_marking else seconds
-        if (
-            for_marking
-            and self._kept_seconds is None
-            and len(self.view.scene.mesh.indices) > _HEAVY_INDICES
-        ):
-            self.canvas.keep()
-            self._kept_seconds = seconds
+    def roles(self, draw: Draw) -> Roles:
+        """With none at all if its shaders cannot be followed."""
+        key = draw.vertex.text, draw.fragment.text
+        if key not in self._roles:
+            try:
+                self._roles[key] = find_roles(self.replay, draw)
+            except ReplayError:
+                self._roles[key] = Roles(None, ())
+        return self._roles[key]
+
+    def space(self, draw: Draw | None) -> Space:
+        return Space(
+            self.runner.scene, draw and object_to_clip(self.replay, draw, self.roles(draw))
+        )
+
+    def to_world(self, draw: Draw, space: Space, vectors: Array) -> Array:
+        """The shader's normals or ways to the light, turned back if it lights in eye space."""
+        eye = space.world_to_eye[:3, :3]
+        object_to_eye = eye @ space.object_to_world[:3, :3]
+        eye_matrices = eye, object_to_eye, np.linalg.pinv(object_to_eye).T
+        for name in self.roles(draw).normal_makers:
+            value = draw.uniforms.get(name, np.zeros(1))
+            if value.shape in ((3, 3), (4, 4)) and not np.allclose(eye, np.eye(3)):
+                if any(np.allclose(value[:3, :3], matrix, atol=1e-3) for matrix in eye_matrices):
+                    return np.asarray(vectors @ unit(eye))
+        return vectors
+
+    def has_normal_matrix(self) -> bool:
+        return any(self.roles(draw).normal_matrices(draw) for draw in self.frame.draws)
+
+    def problems(self) -> list[str]:
+        """What keeps the picture from being the one that the shaders were written for."""
+        found = [refusal.reason for refusal in self.runner.watcher.refusals]
+        refused = {refusal.subject for refusal in self.runner.watcher.refusals}
+        given = dict(self.settings.uniforms)
+        for draw in self.frame.draws:
+            found += [
+                f"nothing feeds the attribute {name}, so it is 0, 0, 0, 1"
+                for name, attribute in draw.attributes.items()
+                if attribute.data is None and attribute.constant == (0, 0, 0, 1)
+            ]
+            found += [
+                f"nothing sets the uniform {name}, so it is 0; try --set {name}="
+                + ",".join("1" * min(draw.uniforms[name].size, 4))
+                + ",..." * (draw.uniforms[name].size > 4)
+                for name in sorted(draw.unset - refused - given.keys())
+            ]
+        for source in self.runner.scene.shaders or ():
+            for number, line in enumerate(without_comments(source.text).split("\n"), 1):
+                if not line.isascii():
+                    odd = next(character for character in line if not character.isascii())
+                    where = f"{shown_path(source.file_name)}:{number}"
+                    name = unicodedata.name(odd, odd).lower()
+                    found.append(f"{where}: a browser would refuse the {name} here")
+                    break
+        return list(dict.fromkeys(found))
+
+    def refuse_what_cannot_be(self) -> None:
+        """Options that only a first frame shows to be of no use."""
+        settings, scene = self.settings, self.runner.scene
+        if settings.normal_matrix not in (None, "none") and not self.has_normal_matrix():
+            name = Path(self.runner.lesson.name).name
+            raise LightingError(f"--normal-matrix: {name} has none; use the lesson point")
+        draw = self.main_draw
+        if draw and settings.light and scene.has_bulb and (dot := self.roles(draw).dot):
+            lit_as = self.space(draw).object_to_world if self.has_normal_matrix() else np.eye(4)
+            bulb = transform(np.linalg.pinv(lit_as), np.array(scene.light, float))[:3]
+            in_reach = dot.in_vertex_shader and abs(bulb).max() < 0.501  # meshes fit the unit cube
+            if in_reach and (abs(scene.vertices[:, :3] - bulb) < 1e-5).all(axis=1).any():
+                raise LightingError(
+                    "--light: the bulb is exactly on a vertex, which then has no direction to it"
+                )
+
+    def _overrides(self, draw: Draw) -> dict[str, Array]:
+        values = {}
+        if self.settings.normal_matrix in ("model", "none"):
+            is_model = self.settings.normal_matrix == "model"
+            matrix = self.space(draw).object_to_world if is_model else np.eye(4)
+            for name in self.roles(draw).normal_matrices(draw):
+                rows, columns = draw.uniforms[name].shape
+                values[name] = matrix[:rows, :columns]
+        for name, numbers in self.settings.uniforms:
+            shape = draw.uniforms[name].shape if name in draw.uniforms else (0,)
+            if len(numbers) == math.prod(shape):  # else a shader has been edited since
+                values[name] = np.reshape(numbers, shape, order="F")
+        return {name: value.astype(draw.uniforms[name].dtype) for name, value in values.items()}

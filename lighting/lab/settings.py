@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lighting.errors import LightingError
-from lighting.lessons import LESSONS
 
 Vector = tuple[float, float, float]
 
@@ -19,7 +18,7 @@ MAX_PIXELS = 40_000_000
 
 @dataclass(frozen=True)
 class Settings:
-    lesson: str
+    lesson: str  # a name, or a path
     seconds: float = 0
     size: tuple[int, int] | None = None  # of one canvas; None for the article's
     samples: int | None = None
@@ -33,38 +32,19 @@ class Settings:
     move: Vector = (0, 0, 0)
     orbit: tuple[float, float] = (0, 0)  # degrees around, and degrees up
     zoom: float = 1
+    uniforms: tuple[tuple[str, tuple[float, ...]], ...] = ()
     show: tuple[str, ...] = ()
     split: bool = False
+    beside: str | None = None  # a second lesson
     probe: tuple[int, int] | None = None  # a pixel of the whole picture, from the top left
+    paint: tuple[str, int] | None = None  # "vert" or "frag", and a line of that file
 
     def __post_init__(self) -> None:
-        lesson = LESSONS[self.lesson]
-        if not lesson.has_bulb and self.light and math.hypot(*self.light) < 1e-6:
-            raise LightingError("--light: a direction cannot be zero")
-        if not lesson.has_bulb and self.no_ambient:
-            raise LightingError(
-                f"--no-ambient: {lesson.name} has no such switch; its ambient light is the "
-                f"constant 0.3 in {lesson.name}.frag, which `lighting shaders DIR` lets you edit"
-            )
-        if not (lesson.has_normal_matrix or self.split or self.normal_matrix in (None, "none")):
-            raise LightingError(f"--normal-matrix: {lesson.name} has none; use the lesson point")
+        if self.split and self.beside:
+            raise LightingError("--split and --beside both want the second canvas; choose one")
         if self.size and math.prod(self.size) * self.canvas_count > MAX_PIXELS:
             raise LightingError(f"--size: the picture is past the limit of {MAX_PIXELS:,} pixels")
 
     @property
     def canvas_count(self) -> int:
-        return 2 if self.split else 1
-
-    @property
-    def canvas_size(self) -> tuple[int, int]:
-        return self.size or LESSONS[self.lesson].article.size
-
-    @property
-    def picture_size(self) -> tuple[int, int]:
-        width, height = self.canvas_size
-        return width * self.canvas_count, height
-
-    @property
-    def light_vector(self) -> Vector:
-        x, y, z = self.light or (round(axis, 6) for axis in LESSONS[self.lesson].article.light)
-        return x, y, z
+        return 2 if self.split or self.beside else 1

@@ -1,75 +1,169 @@
-"""Outlined arrows, lines and discs as triangles, and text as pixels, for the painter.
-
-A point is x and y in pixels from the top left, and a depth from -1 to 1.
-"""
+"""Draws smooth, outlined arrows, lines, discs and text over a canvas that has been shown."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from OpenGL import GL
 from PIL import Image, ImageDraw, ImageFont
 
-from lighting.host.framebuffer import Pixels
-from lighting.host.painter import DEEP_VERTEX, Vertices
-from lighting.lab.normals import lengths, unit
-from lighting.lab.shading import Array
+from lighting.capture.vectors import Array
+from lighting.host.framebuffer import Framebuffer, Pixels, fill_texture
+from lighting.host.tool_program import ToolProgram, switched_on
+from lighting.lab.fonts import chinese_font, needs_wider_font
 
-Colour = tuple[int, int, int, int]
-OUTLINE = (24, 26, 32, 255)
-
-# The corners of a shaft and a head: how far from the tail to the tip, how many head lengths
-# further, and how many half widths to the side.
-_SHAFT = [(0, 0, -1), (0, 0, 1), (1, -1, 1), (0, 0, -1), (1, -1, 1), (1, -1, -1)]
-_ARROW = np.array([*_SHAFT, (1, -1, -3.4), (1, -1, 3.4), (1, 0, 0)]).T
-# How each of those corners moves out to make the outline: forwards, and to the side.
-_RIM = np.array(
-    [(-1, -1), (-1, 1), (0, 1), (-1, -1), (0, 1), (0, -1), (-1, -1.6), (-1, 1.6), (2.6, 0)]
-).T
+Colour = tuple[int, int, int]
+OUTLINE = (24, 26, 32)
+ON_TOP, IF_TAIL_SHOWS, BY_DEPTH = range(3)
 
 
-def arrows(tails: Array, tips: Array, colour: Colour, width: float) -> Vertices:
-    span = tips - tails
-    length = lengths(span[:, :2])[:, None]
-    forward = np.zeros_like(span)
-    forward[:, :2] = unit(span[:, :2])
-    side = forward[:, [1, 0, 2]] * (1, -1, 0)
-    head = np.minimum(width * 4.2, length * 0.7)
+class Marks(NamedTuple):
+    """Strokes with round ends. A point is x and y in pixels from the top left, and a depth."""
 
-    def offset(along: Array, across: Array) -> Array:
-        return along[..., None] * forward[:, None] + across[..., None] * side[:, None]
-
-    body = tails[:, None] + _ARROW[0, :, None] * span[:, None]
-    body += offset(_ARROW[1] * head, _ARROW[2] * width / 2)
-    rim = body + offset(*(_RIM * width * 0.4))
-    return np.concatenate([_coloured(rim, OUTLINE), _coloured(body, colour)])
+    tails: Array
+    tips: Array
+    colour: Colour
+    radius: float
+    head: float = 0  # an arrow's, in pixels
+    rule: int = ON_TOP
+    if_hidden: float = 0  # how much of it shows through the object
 
 
-def discs(centres: Array, colour: Colour, radius: float) -> Vertices:
-    turns = np.linspace(0, 2 * np.pi, 21)
-    circle = np.column_stack([np.cos(turns), np.sin(turns), np.zeros_like(turns)])
-    fan = np.stack([circle[:-1], circle[1:], np.zeros((20, 3))], axis=1).reshape(-1, 3)
-    rim, body = (centres[:, None] + fan * r for r in (radius + radius**0.5 / 2, radius))
-    return np.concatenate([_coloured(rim, OUTLINE), _coloured(body, colour)])
+class Tag(NamedTuple):
+    pixels: Pixels
+    left: int
+    top: int
 
 
-@lru_cache(maxsize=16)
-def label(text: str, height: int) -> Pixels:
-    """White words on a dark tag, which shows on any background."""
-    font, margin = _font(height), height // 2
-    size = (round(font.getlength(text)) + 2 * margin, height + margin + 1)
-    tag = Image.new("RGBA", size, (*OUTLINE[:3], 0))
-    draw = ImageDraw.Draw(tag)
-    draw.rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), margin // 2, (*OUTLINE[:3], 225))
-    draw.text((margin, size[1] / 2), text, "white", font, anchor="lm")
+_MARK_VERTEX = """
+uniform SAMPLER depths;
+uniform ivec2 size;
+in vec3 tail, tip;
+in vec4 style, colour;  // radius, head, rule, if hidden
+out vec3 place;         // along, across, depth
+flat out vec4 shape, paint;
+void main() {
+    float span = distance(tail.xy, tip.xy), margin = max(style.x, style.y * 0.5) + 3.0;
+    vec2 forward = span > 1e-3 ? (tip.xy - tail.xy) / span : vec2(1, 0);
+    place.xy = vec2(gl_VertexID % 2 == 0 ? -margin : span + margin, gl_VertexID < 2 ? -margin : margin);
+    place.z = mix(tail.z, tip.z, span > 1e-3 ? place.x / span : 0.0);
+    vec2 pixel = tail.xy + forward * place.x + vec2(-forward.y, forward.x) * place.y;
+    gl_Position = vec4((pixel / size * 2.0 - 1.0) * vec2(1, -1), 0, 1);
+
+    float farthest = 0.0;
+    for (int i = 0; i < 9; i++) {
+        ivec2 near = ivec2(tail.x, size.y - tail.y) + ivec2(i % 3, i / 3) - 1;
+        farthest = max(farthest, texelFetch(depths, clamp(near, ivec2(0), size - 1), 0).x);
+    }
+    bool on_top = style.z == 0.0 || style.z == 1.0 && tail.z <= farthest + 2e-4;
+    shape = vec4(span, style.x, min(style.y, span * 0.8), on_top ? 1.0 : style.w);
+    paint = colour;
+}"""
+_MARK_FRAGMENT = """
+uniform SAMPLER depths;
+uniform int left;
+uniform vec4 outline;  // its colour, and its width in the pass that draws it
+in vec3 place;
+flat in vec4 shape, paint;
+out vec4 colour;
+void main() {
+    float neck = shape.x - shape.z;
+    float away = length(place.xy - vec2(clamp(place.x, 0.0, neck), 0)) - shape.y;
+    float flank = dot(vec2(place.x - shape.x, abs(place.y)), normalize(vec2(0.42, 1)));
+    if (shape.z > 0.0) away = min(away, max(neck - place.x, flank));
+    bool hidden = place.z > texelFetch(depths, ivec2(gl_FragCoord.xy) - ivec2(left, 0), 0).x;
+    float cover = clamp(outline.w + 0.5 - away, 0.0, 1.0) * (hidden ? shape.w : 1.0);
+    colour = vec4(outline.w > 0.0 ? outline.rgb : paint.rgb, cover);
+}"""
+_TAG_VERTEX = "void main() { gl_Position = vec4(gl_VertexID % 2, gl_VertexID / 2, .5, 1) * 2 - 1; }"
+_TAG_FRAGMENT = """
+uniform sampler2D tag;
+uniform ivec2 top_left;
+out vec4 colour;
+void main() { colour = texelFetch(tag, (ivec2(gl_FragCoord.xy) - top_left) * ivec2(1, -1), 0); }"""
+
+
+class Sketch:
+    def __init__(self) -> None:
+        self._programs: dict[str, ToolProgram] = {}
+        self._texture = int(GL.glGenTextures(1))
+
+    def draw(
+        self, marks: list[Marks], tags: list[Tag], canvas: Framebuffer, framebuffer: int, left: int
+    ) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+        GL.glScissor(left, 0, *canvas.size)
+        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
+        with switched_on(GL.GL_BLEND, GL.GL_SCISSOR_TEST):
+            GL.glViewport(left, 0, *canvas.size)
+            for some in marks:
+                self._marks(some, canvas, left)
+            for pixels, x, y in tags:
+                height, width, _ = pixels.shape
+                top = canvas.size[1] - y
+                self._program(_TAG_VERTEX, _TAG_FRAGMENT).use(top_left=(left + x, top - 1))
+                fill_texture(self._texture, (width, height), pixels)
+                GL.glViewport(left + x, top - height, width, height)
+                GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
+        GL.glBlendFunc(GL.GL_ONE, GL.GL_ZERO)
+
+    def close(self) -> None:
+        for program in self._programs.values():
+            program.close()
+        GL.glDeleteTextures([self._texture])
+
+    def _marks(self, marks: Marks, canvas: Framebuffer, left: int) -> None:
+        whole = np.isfinite(marks.tails + marks.tips).all(axis=1)
+        if not (count := int(whole.sum())):
+            return
+        sampler = "sampler2DMS" if canvas.samples else "sampler2D"
+        program = self._program(
+            *(s.replace("SAMPLER", sampler) for s in (_MARK_VERTEX, _MARK_FRAGMENT))
+        )
+        program.use(size=canvas.size, left=left)
+        GL.glBindTexture(canvas.texture_target, canvas.depth_texture)
+        style = (marks.radius, marks.head, marks.rule, marks.if_hidden)
+        columns = {"tail": marks.tails[whole], "tip": marks.tips[whole]}
+        columns |= {
+            "style": np.tile(style, (count, 1)),
+            "colour": np.tile(marks.colour, (count, 1)) / 255,
+        }
+        program.feed(columns, per_instance=True)
+        for width in min(0.45 + marks.radius * 0.35, 1.3), 0:
+            program.use(outline=(*np.divide(OUTLINE, 255), width))
+            GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, count)
+
+    def _program(self, vertex_shader: str, fragment_shader: str) -> ToolProgram:
+        if fragment_shader not in self._programs:
+            self._programs[fragment_shader] = ToolProgram(vertex_shader, fragment_shader)
+        return self._programs[fragment_shader]
+
+
+@lru_cache(maxsize=32)
+def lettering(
+    text: str, height: int, colour: Colour = (255, 255, 255), boxed: bool = True
+) -> Pixels:
+    """On a dark tag or with a dark rim, either of which shows on any background."""
+    plain = text.replace("θ", "0")
+    font, margin = _font(height, needs_wider_font(plain)), height // 2
+    size = (round(font.getlength(plain)) + 2 * margin, height + margin + 1)
+    tag = Image.new("RGBA", size, (*OUTLINE, 0))
+    draw, middle = ImageDraw.Draw(tag), size[1] / 2
+    if boxed:
+        draw.rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), margin // 2, (*OUTLINE, 225))
+    rim = 0 if boxed else max(height // 9, 1)
+    draw.text((margin, middle), plain, colour, font, "lm", stroke_width=rim, stroke_fill=OUTLINE)
+    for place in (place for place, letter in enumerate(text) if letter == "θ"):
+        # Pillow's own font has no Greek, so θ is a zero with a bar.
+        start, end = (margin + font.getlength(plain[:n]) for n in (place, place + 1))
+        inset, level = (end - start) * 0.2, middle - 0.5
+        draw.line(
+            (start + inset, level, end - inset - 1, level), colour, max(round(height / 14), 1)
+        )
     return np.asarray(tag)
 
 
-@lru_cache(maxsize=2)
-def _font(height: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(height)
-
-
-def _coloured(points: Array, colour: Colour) -> Vertices:
-    vertices = np.zeros(points.size // 3, DEEP_VERTEX)
-    vertices["position"] = points.reshape(-1, 3)
-    vertices["colour"] = colour
-    return vertices
+@lru_cache(maxsize=4)
+def _font(height: int, is_wide: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    path = is_wide and chinese_font()
+    return ImageFont.truetype(path, height) if path else ImageFont.load_default(height)

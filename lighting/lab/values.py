@@ -6,6 +6,8 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from lighting.capture.names import NAMES, path_of
+
 _LOOKALIKES = str.maketrans("−–—、。×*", "---,.xx")
 
 
@@ -76,6 +78,33 @@ def stretch_factor(text: str) -> float:
             f"{text} flattens the object, and a singular matrix has no inverse; use 0.01 or more"
         )
     return factor
+
+
+def assignment(text: str) -> tuple[str, tuple[float, ...]]:
+    name, equals, numbers = unicodedata.normalize("NFKC", text).partition("=")
+    if not (equals and re.fullmatch(r"[A-Za-z_][\w.\[\]]*", name.strip())):
+        raise ArgumentTypeError(f"{text!r} is not NAME=VALUES, such as u_LightColor=1,0.8,0.5,1")
+    words = [{"true": "1", "false": "0"}.get(word, word) for word in split_list(numbers)]
+    return name.strip(), tuple(map(number(-1e9, 1e9), words))
+
+
+def shader_line(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:.*\.)?(vert|frag) ?: ?(\d{1,7})", tidy(text))
+    if not found:
+        raise ArgumentTypeError(
+            f"{text!r} is not a shader's line, such as frag:12 or point.vert:19"
+        )
+    return found[1], int(found[2])
+
+
+def lesson(text: str) -> str:
+    """One of ours, however it is typed, or else a path."""
+    try:
+        return word(NAMES)(text)
+    except ArgumentTypeError as error:
+        if not path_of(str(path(text))).is_file():
+            raise ArgumentTypeError(f"{error}, nor a lesson's file or folder") from None
+    return str(path(text).absolute())
 
 
 def path(text: str) -> Path:

@@ -1,116 +1,152 @@
 """A red cube under a directional light, after "基本光照" by SquarePants1991.
 
-Shaders: shaders/directional.vert and .frag. Guide: docs/directional.md.
+Shaders: directional.vert and directional.frag. Guide: docs/directional.md.
 """
 
 import math
+from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+from OpenGL import GL
 from pyglm import glm
 
-from lighting.gl import api as GL
 from lighting.gl.buffer import (
     buffer_data,
     create_buffer,
     enable_vertex_attrib_array,
     vertex_attrib_pointer,
 )
-from lighting.gl.glsl import Shaders
-from lighting.gl.program import (
-    compile_shader,
-    create_program,
-    get_attrib_location,
-    get_uniform_location,
-    link_program,
-    uniform3fv,
-    uniform_matrix4fv,
-)
-from lighting.lessons.cubes import DIRECTIONAL_CUBE
-from lighting.lessons.scene import Scene
+from lighting.gl.program import compile_shader, link_program, uniform3fv, uniform_matrix4fv
+from lighting.host.loop import Page
+from lighting.host.scene import Scene
+from lighting.host.window import run
+
+# A corner belongs to three faces, and has another normal in each. So each face lists its own.
+# Opposite faces list them alike, so half of them run clockwise: leave culling off.
+VERTICES = np.array([
+    #  x     y     z    nx  ny  nz
+    # z = 0.5
+    [-0.5,  0.5,  0.5,    0,  0,  1],
+    [-0.5, -0.5,  0.5,    0,  0,  1],
+    [ 0.5, -0.5,  0.5,    0,  0,  1],
+    [ 0.5, -0.5,  0.5,    0,  0,  1],
+    [ 0.5,  0.5,  0.5,    0,  0,  1],
+    [-0.5,  0.5,  0.5,    0,  0,  1],
+    # z = -0.5
+    [-0.5,  0.5, -0.5,    0,  0, -1],
+    [-0.5, -0.5, -0.5,    0,  0, -1],
+    [ 0.5, -0.5, -0.5,    0,  0, -1],
+    [ 0.5, -0.5, -0.5,    0,  0, -1],
+    [ 0.5,  0.5, -0.5,    0,  0, -1],
+    [-0.5,  0.5, -0.5,    0,  0, -1],
+    # x = 0.5
+    [ 0.5, -0.5,  0.5,    1,  0,  0],
+    [ 0.5, -0.5, -0.5,    1,  0,  0],
+    [ 0.5,  0.5, -0.5,    1,  0,  0],
+    [ 0.5,  0.5, -0.5,    1,  0,  0],
+    [ 0.5,  0.5,  0.5,    1,  0,  0],
+    [ 0.5, -0.5,  0.5,    1,  0,  0],
+    # x = -0.5
+    [-0.5, -0.5,  0.5,   -1,  0,  0],
+    [-0.5, -0.5, -0.5,   -1,  0,  0],
+    [-0.5,  0.5, -0.5,   -1,  0,  0],
+    [-0.5,  0.5, -0.5,   -1,  0,  0],
+    [-0.5,  0.5,  0.5,   -1,  0,  0],
+    [-0.5, -0.5,  0.5,   -1,  0,  0],
+    # y = 0.5
+    [-0.5,  0.5,  0.5,    0,  1,  0],
+    [-0.5,  0.5, -0.5,    0,  1,  0],
+    [ 0.5,  0.5, -0.5,    0,  1,  0],
+    [ 0.5,  0.5, -0.5,    0,  1,  0],
+    [ 0.5,  0.5,  0.5,    0,  1,  0],
+    [-0.5,  0.5,  0.5,    0,  1,  0],
+    # y = -0.5
+    [-0.5, -0.5,  0.5,    0, -1,  0],
+    [-0.5, -0.5, -0.5,    0, -1,  0],
+    [ 0.5, -0.5, -0.5,    0, -1,  0],
+    [ 0.5, -0.5, -0.5,    0, -1,  0],
+    [ 0.5, -0.5,  0.5,    0, -1,  0],
+    [-0.5, -0.5,  0.5,    0, -1,  0],
+], np.float32)  # fmt: skip
 
 
-def projection_matrix(aspect: float) -> glm.mat4:
-    return glm.perspective(glm.radians(90), aspect, 0.1, 1000)
+def make_buffer(vertices: NDArray[np.float32]) -> int:
+    buffer = create_buffer()
+    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
+    buffer_data(GL.GL_ARRAY_BUFFER, vertices, GL.GL_STATIC_DRAW)
+    return buffer
 
 
-def model_matrix(seconds: float) -> glm.mat4:
-    angle = (math.sin(seconds) + 1) * math.pi  # a full turn, and back again
-    return glm.translate(glm.vec3(0, 0, -0.5)) * glm.rotate(angle, glm.vec3(1, 1, 1))
-
-
-def normal_matrix(model: glm.mat4) -> glm.mat4:
-    # Keeps normals at right angles to the surface, even where the model matrix stretches it.
-    return glm.transpose(glm.inverse(model))
-
-
-ARTICLE = Scene(
+SCENE = Scene(
+    name="directional",
+    title="Directional light",
+    folder=Path(__file__).parent,
     size=(400, 299),
-    mesh=DIRECTIONAL_CUBE,
-    light=glm.vec3(0, -1, 0),  # shines straight down
+    vertices=VERTICES,
+    placement=glm.translate(glm.vec3(0, 0, -0.5)),
     camera_matrix=glm.lookAt(glm.vec3(0, 0, 1), glm.vec3(0, 0, 0), glm.vec3(0, 1, 0)),
-    projection_matrix=projection_matrix,
-    model_matrix=model_matrix,
-    normal_matrix=normal_matrix,
+    projection_matrix=lambda aspect: glm.perspective(glm.radians(90), aspect, 0.1, 1000),
+    light=glm.vec3(0, -1, 0),  # shines straight down
     cycle_seconds=2 * math.pi,
 )
 
 
-class Demo:
-    def __init__(self, shaders: Shaders, scene: Scene = ARTICLE) -> None:
-        self.scene = scene
-        self.program = create_program()
-        vertex_shader = compile_shader(GL.GL_VERTEX_SHADER, shaders.vertex)
-        fragment_shader = compile_shader(GL.GL_FRAGMENT_SHADER, shaders.fragment)
-        link_program(self.program, vertex_shader, fragment_shader)
+def main(scene: Scene, page: Page) -> None:
+    program = GL.glCreateProgram()
+    vertex_shader = compile_shader(GL.GL_VERTEX_SHADER, scene.vertex_shader)
+    fragment_shader = compile_shader(GL.GL_FRAGMENT_SHADER, scene.fragment_shader)
+    link_program(program, vertex_shader, fragment_shader)
+    buffer = make_buffer(scene.vertices)
+    GL.glEnable(GL.GL_DEPTH_TEST)
 
-        # Every triangle spelled out: 36 rows of x y z nx ny nz for the cube.
-        vertices = scene.mesh.vertices.take(scene.mesh.indices, axis=0)
-        self.vertex_count = len(vertices)
-        self.buffer = create_buffer()
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.buffer)
-        buffer_data(GL.GL_ARRAY_BUFFER, vertices, GL.GL_STATIC_DRAW)
-
-        GL.glEnable(GL.GL_DEPTH_TEST)
-
-    def on_change(self, scene: Scene) -> None:
-        self.scene = scene  # every frame sends everything
-
-    def draw(self, seconds: float) -> None:
-        program, scene = self.program, self.scene
-        width, height = scene.size
-
-        GL.glViewport(0, 0, width, height)
+    def animation(milliseconds: float) -> None:
+        GL.glViewport(0, 0, *scene.size)
         GL.glClearColor(0.2, 0.2, 0.2, 1)
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT)  # the canvas clears depth, as a browser does
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)  # the host clears depth, as a browser does
 
         GL.glUseProgram(program)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.buffer)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
 
-        # A vertex is six floats of four bytes. Its normal starts after the first three.
-        position = get_attrib_location(program, "position")
+        # A vertex is six floats of four bytes.
+        position = GL.glGetAttribLocation(program, "position")
         enable_vertex_attrib_array(position)
         vertex_attrib_pointer(position, 3, GL.GL_FLOAT, False, 4 * 6, 0)
 
-        normal = get_attrib_location(program, "normal")
+        # From the article: feed `normal` the three floats that follow each position.
+        normal = GL.glGetAttribLocation(program, "normal")
         enable_vertex_attrib_array(normal)
         vertex_attrib_pointer(normal, 3, GL.GL_FLOAT, False, 4 * 6, 4 * 3)
 
-        location = get_uniform_location(program, "elapsedTime")
-        GL.glUniform1f(location, seconds * 1000)
+        location = GL.glGetUniformLocation(program, "elapsedTime")
+        GL.glUniform1f(location, milliseconds)
 
-        location = get_uniform_location(program, "projectionMatrix")
-        uniform_matrix4fv(location, False, scene.projection_matrix(width / height))
+        location = GL.glGetUniformLocation(program, "projectionMatrix")
+        uniform_matrix4fv(location, False, scene.projection_matrix(scene.aspect))
 
-        location = get_uniform_location(program, "cameraMatrix")
+        location = GL.glGetUniformLocation(program, "cameraMatrix")
         uniform_matrix4fv(location, False, scene.camera_matrix)
 
-        location = get_uniform_location(program, "lightDirection")
+        # From the article: send the scene's light to `lightDirection`.
+        location = GL.glGetUniformLocation(program, "lightDirection")
         uniform3fv(location, scene.light)
 
-        model = scene.model_matrix(seconds)
-        location = get_uniform_location(program, "modelMatrix")
-        uniform_matrix4fv(location, False, model)
+        angle = (math.sin(milliseconds / 1000) + 1) * math.pi  # a full turn, and back again
+        model_matrix = scene.placement * glm.rotate(angle, glm.vec3(1, 1, 1))
+        location = GL.glGetUniformLocation(program, "modelMatrix")
+        uniform_matrix4fv(location, False, model_matrix)
 
-        location = get_uniform_location(program, "normalMatrix")
-        uniform_matrix4fv(location, False, scene.normal_matrix(model))
+        # From the article: invert the model matrix, transpose that, and send it to `normalMatrix`.
+        normal_matrix = glm.inverse(model_matrix)
+        normal_matrix = glm.transpose(normal_matrix)
+        location = GL.glGetUniformLocation(program, "normalMatrix")
+        uniform_matrix4fv(location, False, normal_matrix)
 
-        GL.glDrawArrays(GL.GL_TRIANGLES, 0, self.vertex_count)
+        GL.glDrawArrays(GL.GL_TRIANGLES, 0, len(scene.vertices))
+        page.request_animation_frame(animation)
+
+    page.request_animation_frame(animation)
+
+
+if __name__ == "__main__":
+    run(main, SCENE)

@@ -1,1 +1,0 @@
-"""Against the original: tracing, recordings, live pages, diagnosis and the report."""

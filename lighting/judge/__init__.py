@@ -1,0 +1,1 @@
+"""From snapshots to verdicts: `check`, `compare`, the mistakes and the report."""

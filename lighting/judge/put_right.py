@@ -1,0 +1,66 @@
+"""A learner's picture, and the same scene with its mistakes undone."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from lighting.capture.replay import Forced, present
+from lighting.capture.vectors import Array
+from lighting.glsl.notes import COLOUR
+from lighting.host.framebuffer import Pixels, over_white
+from lighting.judge.attempt import Attempt
+
+Look = Callable[[list[int], Forced], Array]  # some slots' values, pixel by pixel
+_MOST_PIXELS = 2048 * 2048
+
+
+def pictures(attempt: Attempt, is_wrong: bool) -> tuple[str, Pixels | None, Pixels | None]:
+    """The moment at which the two differ most, and both. The second is None if it is not known."""
+    frame = attempt.frames[len(attempt.frames) // 2]
+    can_mend = attempt.truth or (attempt.is_mended and not attempt.lost)
+    if (
+        not (is_wrong and can_mend)
+        or frame.pixels is None
+        or frame.size[0] * frame.size[1] > _MOST_PIXELS
+    ):
+        return frame.label, frame.pixels, None
+
+    def gap(number: int) -> float:
+        look = partial(attempt.at_pixels, attempt.draws[number])
+        right, theirs = _colours(attempt, number, look), look([COLOUR])[0]
+        return float(
+            abs(np.nan_to_num(right).clip(0, 1) - np.nan_to_num(theirs).clip(0, 1))[..., :3].sum()
+        )
+
+    number = max(range(len(attempt.draws))[::-1], key=gap)
+    frame, draw = attempt.frames[number], attempt.draws[number]
+    assert frame.pixels is not None
+    box = (0, 0, *frame.size)
+    right = _colours(
+        attempt,
+        number,
+        lambda slots, forced: attempt.replay.at_pixels(draw, slots, box, forced=forced),
+    )
+    background = np.rint(np.clip(frame.background, 0, 1) * 255).astype(np.uint8)
+    background[3] = background[3] if attempt.snapshot.shows_through else 255
+    picture = np.where(
+        present(right[..., :1]), np.rint(np.nan_to_num(right).clip(0, 1) * 255), background
+    )
+    return frame.label, frame.pixels, over_white(picture.astype(np.uint8))
+
+
+def _colours(attempt: Attempt, number: int, look: Look) -> Array:
+    """Their own ambient and diffuse colours, with the true cosine between them."""
+    dot = attempt.roles.dot
+    if not (dot and attempt.truth):
+        colours = look([COLOUR], None)[0].copy()
+    else:
+        dark, positions, normals = look([COLOUR, *attempt.input_slots()], (dot, 0))
+        diffuse = look([COLOUR], (dot, 0.5 * attempt.sign))[0] * 2 - dark * 2
+        if attempt.is_multiplied and attempt.aim:
+            dark, diffuse = np.where(present(dark), diffuse, dark), diffuse / attempt.aim.ambient
+        cosines = attempt.truth.cosines(number, positions.astype(float), normals.astype(float))
+        colours = dark + diffuse * np.nan_to_num(cosines).clip(0)[..., None]
+    colours[..., 3] = 1
+    return np.asarray(colours)

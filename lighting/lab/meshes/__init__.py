@@ -1,0 +1,1 @@
+"""Other shapes for a lesson to light: ours, and a reader's own files."""

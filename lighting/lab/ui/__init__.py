@@ -1,0 +1,1 @@
+"""The lab in a window: its panel, its keys and its clock."""
