@@ -5,17 +5,17 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-
 from lighting.arguments import parse
 from lighting.host.gui import Gui
+from lighting.lab.controls import Controls
+from lighting.lab.layout import PANEL_POINTS
+from lighting.lab.player import Player
+from PIL import Image
+
 from lighting.host.loop import AnimationLoop
 from lighting.host.offscreen import offscreen_context
 from lighting.lab import panel
-from lighting.lab.controls import Controls
-from lighting.lab.layout import PANEL_POINTS
 from lighting.lab.options import settings_from
-from lighting.lab.player import Player
 from lighting.lab.stage import Stage
 
 FOLDER = Path(__file__).parent / "pictures"

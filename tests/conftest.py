@@ -4,7 +4,7 @@ import subprocess
 from contextlib import ExitStack, closing
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from tests.support import LIGHTING, build_site, headless_environment, need, x_server
 
@@ -17,6 +17,7 @@ settings.register_profile(
     database=None,
     deadline=None,
     max_examples=60,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a picture takes minutes
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -33,8 +34,10 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     """Without libGL, a test file cannot even be imported."""
+    from OpenGL.platform import PLATFORM
+
     report = yield
-    if report.failed and "NoOpenGLError" in str(report.longrepr) and not os.environ.get("CI"):
+    if report.failed and not PLATFORM.GL and not os.environ.get("CI"):
         reason = "needs OpenGL: sudo apt install libgl1 libegl1 libgl1-mesa-dri"
         report.outcome, report.longrepr = "skipped", (str(collector.path), 0, reason)
     return report
@@ -56,13 +59,19 @@ def gl_context():
 
 @pytest.fixture
 def gl(gl_context):
-    """Real OpenGL, with no error and no context of ours left over afterwards."""
-    from lighting.gl import api
-    from lighting.gl.context import Context
+    """Real OpenGL, with no error left over afterwards."""
+    from OpenGL import GL
 
-    yield api
-    assert api.glGetError() == 0
-    assert Context.current is None
+    yield GL
+    assert GL.glGetError() == 0
+
+
+@pytest.fixture
+def replay(gl):
+    from lighting.capture.replay import Replay
+
+    with closing(Replay()) as replay:
+        yield replay
 
 
 @pytest.fixture
@@ -101,7 +110,7 @@ def lighting(tmp_path, gl_context):
 
 @pytest.fixture
 def shaders(tmp_path):
-    from lighting.host.shader_files import copy_shaders
+    from lighting.cli.copies import copy_shaders
 
     copy_shaders(tmp_path / "mine")
     return tmp_path / "mine"

@@ -16,7 +16,7 @@ LIGHTING = [sys.executable, "-m", "lighting"]
 
 def recording(lesson):
     return json.loads(
-        (ROOT / "lighting/compare/recordings" / lesson / "recording.json").read_text()
+        (ROOT / "lighting/capture/recordings" / lesson / "recording.json").read_text()
     )
 
 
@@ -80,6 +80,19 @@ def x_server(screen="2000x1300x24"):
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
     with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
+
+
+@contextmanager
+def chromium_page(**options):
+    from playwright.sync_api import sync_playwright
+
+    need("chromium", "chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"]
+        )
+        yield browser.new_page(**options)
+        browser.close()
 
 
 def xdotool(display, text):

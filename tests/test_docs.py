@@ -6,11 +6,11 @@ import shutil
 import subprocess
 
 import pytest
+from lighting.arguments import build_parser
+from lighting.lab.keys import KEYS
 
 from docs import draw_pictures
 from docs.link_lines import relinked
-from lighting.arguments import build_parser
-from lighting.lab.keys import KEYS
 from lighting.lessons import LESSONS
 from tests.support import ROOT, build_site, headless_environment, need, recording, rgb
 

@@ -27,3 +27,8 @@ def test_a_posix_shell_gets_the_words_back():
 def test_windows_gets_double_quotes(monkeypatch, word, quoted):
     monkeypatch.setattr(sys, "platform", "win32")
     assert command_line("lighting", word) == f"lighting {quoted}"
+
+
+def test_powershell_is_told_that_a_quoted_path_is_a_program(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert command_line(r"C:\My Python\python.exe", "-m") == r'& "C:\My Python\python.exe" -m'

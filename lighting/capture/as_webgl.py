@@ -1,5 +1,6 @@
 """Compiles a lesson's shaders as a browser would: by WebGL's rules, and with its guarantees."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -28,18 +29,19 @@ class AsWebGL:
         if not (source := self._by_text.get(text)):
             return  # a shader of the lesson's own making
         shader = _parsed(text, GL.glGetShaderiv(handle, GL.GL_SHADER_TYPE) == GL.GL_VERTEX_SHADER)
-        if shader.root.has_error:
-            return  # the driver's word stands
-        if not GL.glGetShaderiv(handle, GL.GL_COMPILE_STATUS):
-            globals_ = [variable.value for variable in shader.variables if not variable.scope]
-            if all(shader.is_constant(value) for value in globals_ if value):
-                return  # else the driver may be objecting to what a browser allows
-        GL.glShaderSource(handle, webgl.as_a_browser_runs_it(shader))
-        real(handle)
+        # If the driver objects, it may be to something that a browser allows, and that we rewrite.
+        is_preprocessors = re.search(
+            "(?i)preproc|macro|#error", as_text(GL.glGetShaderInfoLog(handle))
+        )
+        is_final = is_preprocessors and not GL.glGetShaderiv(handle, GL.GL_COMPILE_STATUS)
+        if not (shader.root.has_error or is_final):
+            GL.glShaderSource(handle, webgl.as_a_browser_runs_it(shader))
+            real(handle)
         if GL.glGetShaderiv(handle, GL.GL_COMPILE_STATUS):
             for line, cause in webgl.objections(shader):
                 raise ShaderError(cause, source, line - 1)
-        self._compiled[handle] = source, shader
+        if not shader.root.has_error:
+            self._compiled[handle] = source, shader
 
     def _link(self, _: str, real: Any, program: int) -> None:
         attached = [

@@ -67,5 +67,5 @@ def first_error(log: str) -> tuple[int, str]:
     """The line's number, or 0, and the cause."""
     complaints = [line for line in log.splitlines() if "error" in line.lower()]
     for found in filter(None, map(_LOG_LINE.search, complaints)):
-        return int(found[1]), re.sub(r"^error:\s*", "", found[2])
+        return int(found[1]), re.sub(r"^error:\s*|; candidates are:$", "", found[2])
     return 0, " ".join(log.split()).removeprefix("error: ") or "the driver gave no reason"

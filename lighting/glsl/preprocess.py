@@ -1,6 +1,5 @@
 """A shader's text as its compiler sees it, with every line still at its own number."""
 
-import io
 import re
 from collections import defaultdict
 from typing import NamedTuple
@@ -14,6 +13,7 @@ WEBGL_EXTENSIONS = (
     "GL_EXT_draw_buffers",
 )
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*).*", re.MULTILINE)
+_THE_DRIVERS = ("version", "line", "pragma", "error", "warning")
 
 
 class Preprocessed(NamedTuple):
@@ -28,9 +28,7 @@ def preprocess(text: str) -> Preprocessed:
     stated = re.search(r"#[ \t]*version[ \t]+(\d+)([ \t]+es)?", code)
     version = int(stated[1]) if stated else 110
     is_es = version == 100 or bool(stated and stated[2])
-    code = _DIRECTIVE.sub(
-        lambda line: line[0] * (line[1] not in ("version", "line", "pragma")), code
-    )
+    code = _DIRECTIVE.sub(lambda line: line[0] * (line[1] not in _THE_DRIVERS), code)
     if "#" in code or re.search(r"\b(GL_|__[A-Z]+__)", code):
         names = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", *WEBGL_EXTENSIONS] * is_es
         code = _expand(code, [f"__VERSION__ {version}", *(f"{name} 1" for name in names)])
@@ -47,9 +45,7 @@ def _expand(code: str, macros: list[str]) -> str:
     for macro in macros:
         expander.define(macro)
     # GLSL has no #include, and a shader must not read files.
-    expander.parse(
-        io.StringIO(code.replace("include", "lighting_Include").replace("__FILE__", "0"))
-    )
+    expander.parse(code.replace("include", "lighting_Include").replace("__FILE__", "0"))
     lines: dict[int, str] = defaultdict(str)
     for token in iter(expander.token, None):
         lines[token.lineno] += token.value.replace("\n", " ")

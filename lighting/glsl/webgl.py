@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from lighting.glsl.preprocess import WEBGL_EXTENSIONS
 from lighting.glsl.start_values import MAIN, renaming_main, start_values
-from lighting.glsl.tree import Shader, Variable, child, descendants, line_of
+from lighting.glsl.tree import Edit, Shader, Variable, after, child, descendants, line_of
 
 Objection = tuple[int, str]  # the line, and the cause
 _LOOP = "WebGL 1 takes only loops like `for (int i = 0; i < 8; i++)`"
@@ -17,38 +17,59 @@ _EXTENSION = re.compile(r"extension\s+(\w+)\s*:\s*(\w+)")
 def as_a_browser_runs_it(shader: Shader) -> str:
     """With variables that start at zero, and every float of 32 bits. Lines keep their numbers."""
     edits, prologue = start_values(shader)
+    edits += _beyond_drivers(shader)
     if prologue and "main" in shader.functions:
         code = shader.edited(edits + renaming_main(shader))
         code += f"void main() {{ {prologue} {MAIN}(); }}"
     else:
         code = shader.edited(edits)
-    lines = re.sub(r"\b(lowp|mediump)\b", "highp", code).split("\n")
-    lines[0] = "#version 100"
-    for number, line in shader.extensions.items():
-        if any(name in line for name in WEBGL_EXTENSIONS):
-            lines[number - 1] = line
-    return "\n".join(lines) + "\n"
+    # A browser takes #extension anywhere, and a driver only at the top.
+    known = [
+        line for line in shader.extensions.values() if any(n in line for n in WEBGL_EXTENSIONS)
+    ]
+    start = "\n".join(["#version 100", *known, *["#line 1\n"] * bool(known)])
+    return start + re.sub(r"\b(lowp|mediump)\b", "highp", code) + "\n"
+
+
+def _beyond_drivers(shader: Shader) -> Iterator[Edit]:
+    """A browser lets a parameter go unnamed, and overlooks a varying that is never read."""
+    for number, parameter in enumerate(descendants(shader.root, "parameter_declaration")):
+        if not parameter.child_by_field_name("declarator") and shader.text(parameter) != "void":
+            yield after(parameter, f" lighting_unnamed{number}")
+    used = _used(shader)
+    for variable in shader.globals_with("varying") * (not shader.is_vertex):
+        if variable.name not in used:
+            yield after(variable.identifier, "_unread")
+    for stated in re.finditer(r"invariant\s+(gl_FragCoord|gl_PointCoord)\s*;", shader.code):
+        if shader.code.count(stated[1]) == 1:
+            yield Edit(*stated.span(), "")
+
+
+def _used(shader: Shader) -> set[str]:
+    """The globals that stand somewhere besides their declaration."""
+    return {
+        variable.name
+        for node in descendants(shader.root, "identifier")
+        if (variable := shader.resolve(node)) and not variable.scope and variable.identifier != node
+    }
 
 
 def objections(shader: Shader) -> list[Objection]:
-    rules = (_names, _extensions, _loops, _indexing, _globals, _structs)
+    if shader.root.has_error:  # only the text can be trusted
+        return sorted(_spellings(shader))
+    rules = (_spellings, _names, _extensions, _loops, _indexing, _globals, _structs, _later_glsl)
     return sorted(objection for rule in rules for objection in rule(shader))
 
 
 def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Iterator[Objection]:
     """The lines are the fragment shader's."""
     varyings = {variable.name: variable for variable in vertex.globals_with("varying")}
-    used = {
-        variable.name
-        for node in descendants(fragment.root, "identifier")
-        if (variable := fragment.resolve(node)) and not variable.scope
-        if variable.identifier != node
-    }
+    used, used_in_vertex = _used(fragment), _used(vertex)
     for variable in fragment.globals_with("varying"):
         twin, line = varyings.get(variable.name), line_of(variable.identifier)
         if not twin and variable.name in used:
             yield line, f"{vertex_file} has no varying {variable.name}"
-        elif twin and twin.type != variable.type:
+        elif twin and twin.type != variable.type and variable.name in used:
             yield (
                 line,
                 f"{variable.name} is a {variable.type} here, and a {twin.type} in {vertex_file}",
@@ -56,7 +77,7 @@ def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Itera
 
     uniforms = {variable.name: variable for variable in vertex.globals_with("uniform")}
     for variable in fragment.globals_with("uniform"):
-        if twin := uniforms.get(variable.name):
+        if (twin := uniforms.get(variable.name)) and variable.name in used & used_in_vertex:
             here, there = _full_type(fragment, variable), _full_type(vertex, twin)
             if here != there:
                 cause = f"{variable.name} is {here} here, and {there} in {vertex_file}"
@@ -181,3 +202,51 @@ def _structs(shader: Shader) -> Iterator[Objection]:
         maker = branch.child_by_field_name("function")
         if (shader.text(maker) if maker else shader.type_of(branch)[0]) in shader.structs:
             yield line_of(choice), "in WebGL 1, ?: cannot choose between structs"
+    for node in descendants(shader.root, "assignment_expression"):
+        fields = shader.structs.get(shader.type_of(child(node, "left"))[0], ())
+        if any(field.length for field in fields):
+            yield line_of(node), "in WebGL 1, a struct that holds an array cannot be assigned"
+
+
+def _spellings(shader: Shader) -> Iterator[Objection]:
+    has_draw_buffers = any("draw_buffers" in line for line in shader.extensions.values())
+    patterns = {
+        r"(?<![\w.])(\d+\.\d*|\.\d+|\d+(?=[eE]))([eE][-+]?\d+)?[fF]\b": "a number takes no `f`",
+        r"\b(float|int|bool|[bi]?vec\d|mat\d)\s*\[": "an array's size goes after its name",
+        r"\bsampler(1D|3D|\w*Shadow|2DArray)\b": "there is no such sampler",
+        r"\bgl_FragData\s*\[\s*[1-9]" + "(?!)" * has_draw_buffers: "there is only gl_FragData[0]",
+    }
+    for pattern, cause in patterns.items():
+        if found := re.search(pattern, shader.code):
+            yield shader.code.count("\n", 0, found.start()) + 1, f"in WebGL 1 {cause}"
+
+
+def _later_glsl(shader: Shader) -> Iterator[Objection]:
+    """What drivers let through from later versions of the language."""
+    for node in shader.root.named_children:
+        if shader.text(node) == ";" and not (
+            node.prev_sibling and node.prev_sibling.type == "struct_specifier"
+        ):
+            yield line_of(node), "in WebGL 1 a `;` cannot stand alone outside a function"
+    for call in descendants(shader.root, "call_expression"):
+        name, arguments = (
+            shader.text(child(call, "function")),
+            child(call, "arguments").named_children,
+        )
+        is_built_in = (
+            name in ("abs", "sign", "min", "max", "clamp") and name not in shader.functions
+        )
+        if is_built_in and arguments and _is_whole(shader, arguments[0]):
+            yield line_of(call), f"in WebGL 1 `{name}` takes floats, and not ints"
+
+
+def _is_whole(shader: Shader, node: Node) -> bool:
+    """Both sides of a sum are of one kind, so its first term tells."""
+    while node.type in ("binary_expression", "unary_expression", "parenthesized_expression"):
+        node = node.named_children[0]
+    if node.type == "number_literal":
+        return bool(re.fullmatch(r"[-+]?(\d+|0[xX]\w+)", shader.text(node)))
+    maker = node.child_by_field_name("function")
+    return bool(
+        re.fullmatch(r"int|ivec\d", shader.text(maker) if maker else shader.type_of(node)[0])
+    )

@@ -75,7 +75,8 @@ class Comparison:
     @property
     def worst(self) -> Pair:
         return max(
-            self.pairs, key=lambda pair: (not pair.difference.matches, pair.difference.share_off)
+            self.pairs,
+            key=lambda pair: (not pair.difference.matches, int(pair.difference.each.sum())),
         )
 
     @property

@@ -31,7 +31,7 @@ def remarks(result: Comparison) -> list[str]:
             else []
         ),
         *result.differences,
-        *([result.unchecked] if result.unchecked else []),
+        *([result.unchecked] if result.unchecked and not result.causes else []),
         *(f"{name} is edited" for name in result.edits),
         *result.notes,
     ]

@@ -133,19 +133,26 @@ class Overlays:
                 start + 0.2 * (normal * np.cos(turns) + sideways * np.sin(turns))
             )
             self.marks.append(Marks(arc[:-1], arc[1:], WHITE, 0.6 * self._scale))
-            self._letter("θ", WHITE, spot[0], arc[8])
-            for letter, vector, colour in ("L", to_light, YELLOW), ("N", normal, GREEN):
+            for vector, colour in (to_light, YELLOW), (normal, GREEN):
                 self._arrows(start, vector * 0.45, colour, 1.2)
-                self._letter(letter, colour, spot[0], self.marks[-1].tips[0])
+            ends = np.array([self.marks[-1].tips[0], self.marks[-2].tips[0], arc[8]])[:, :2]
+            ways = unit(np.nan_to_num(ends - spot[:, :2]))
+            if (
+                ways[0] @ ways[1] > 0.95
+            ):  # seen from the side, or nearly one: move the letters apart
+                aside = np.array([ways[0, 1], -ways[0, 0]]) * 1.3
+                ways = np.array([ways[0] - aside / 2, ways[1] + aside, -aside])
+            for letter, colour, end, way in zip(
+                "NLθ", (GREEN, YELLOW, WHITE), ends, ways, strict=True
+            ):
+                self._letter(letter, colour, end + way * 10 * self._scale)
             self.caption(f"θ = {probe.angle:.1f}°    cos θ = {np.cos(np.radians(probe.angle)):.3f}")
         self.marks.append(Marks(spot, spot, WHITE, 2.4 * self._scale))
 
-    def _letter(self, letter: str, colour: Colour, start: Array, end: Array) -> None:
-        """Just beyond the end of a stroke, and within the canvas."""
-        if np.isfinite(end).all():
+    def _letter(self, letter: str, colour: Colour, centre: Array) -> None:
+        if np.isfinite(centre).all():
             pixels = lettering(letter, round(15 * self._scale), colour, boxed=False)
             size = np.array(pixels.shape[1::-1])
-            centre = end[:2] + unit((end - start)[:2]) * 10 * self._scale
             left, top = np.clip(centre - size / 2, 0, np.maximum(self._scene.size - size, 0))
             self.tags.append(Tag(pixels, round(left), round(top)))
 

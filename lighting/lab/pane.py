@@ -16,6 +16,8 @@ from lighting.gl.shader_file import without_comments
 from lighting.lab.settings import Settings
 from lighting.lab.space import Space
 
+UNSET = "nothing sets the uniform"
+
 
 class Pane:
     settings: Settings
@@ -73,7 +75,7 @@ class Pane:
                 if attribute.data is None and attribute.constant == (0, 0, 0, 1)
             ]
             found += [
-                f"nothing sets the uniform {name}, so it is 0; try --set {name}="
+                f"{UNSET} {name}, so it is 0; try --set {name}="
                 + ",".join("1" * min(draw.uniforms[name].size, 4))
                 + ",..." * (draw.uniforms[name].size > 4)
                 for name in sorted(draw.unset - refused - given.keys())

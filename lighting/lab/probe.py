@@ -99,7 +99,8 @@ def probe(pane: Pane, pixel: tuple[int, int], drawn: list[int]) -> Probe:
 
     weights, seen = cast(clip, ndc)
     seen[0] = centre
-    weights = np.nan_to_num(weights[np.arange(len(seen)), seen])
+    # A sample takes its triangle's colour at the pixel's centre, even if that lies outside it.
+    weights = np.nan_to_num(weights[0, seen])
     terms = article.inside(positions[seen], normals[seen], weights)
     colours = np.where(seen[:, None] >= 0, terms.to_bytes(), background)
     if centre < 0:

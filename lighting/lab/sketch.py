@@ -40,13 +40,14 @@ uniform SAMPLER depths;
 uniform ivec2 size;
 in vec3 tail, tip;
 in vec4 style, colour;  // radius, head, rule, if hidden
-out vec3 place;         // along, across, depth
-flat out vec4 shape, paint;
+flat out vec4 shape, paint, axis;
+flat out vec2 ends;  // their depths
 void main() {
     float span = distance(tail.xy, tip.xy), margin = max(style.x, style.y * 0.5) + 3.0;
     vec2 forward = span > 1e-3 ? (tip.xy - tail.xy) / span : vec2(1, 0);
-    place.xy = vec2(gl_VertexID % 2 == 0 ? -margin : span + margin, gl_VertexID < 2 ? -margin : margin);
-    place.z = mix(tail.z, tip.z, span > 1e-3 ? place.x / span : 0.0);
+    vec2 place = vec2(gl_VertexID % 2 == 0 ? -margin : span + margin, gl_VertexID < 2 ? -margin : margin);
+    axis = vec4(tail.xy, forward);
+    ends = vec2(tail.z, tip.z);
     vec2 pixel = tail.xy + forward * place.x + vec2(-forward.y, forward.x) * place.y;
     gl_Position = vec4((pixel / size * 2.0 - 1.0) * vec2(1, -1), 0, 1);
 
@@ -61,12 +62,17 @@ void main() {
 }"""
 _MARK_FRAGMENT = """
 uniform SAMPLER depths;
+uniform ivec2 size;
 uniform int left;
 uniform vec4 outline;  // its colour, and its width in the pass that draws it
-in vec3 place;
-flat in vec4 shape, paint;
+flat in vec4 shape, paint, axis;
+flat in vec2 ends;
 out vec4 colour;
 void main() {
+    // From the pixel itself, so that a window and a saved picture agree to the last bit.
+    vec2 offset = vec2(gl_FragCoord.x - left, size.y - gl_FragCoord.y) - axis.xy;
+    vec3 place = vec3(dot(offset, axis.zw), dot(offset, vec2(-axis.w, axis.z)), 0);  // along, across
+    place.z = mix(ends.x, ends.y, clamp(place.x / max(shape.x, 1e-3), 0.0, 1.0));
     float neck = shape.x - shape.z;
     float away = length(place.xy - vec2(clamp(place.x, 0.0, neck), 0)) - shape.y;
     float flank = dot(vec2(place.x - shape.x, abs(place.y)), normalize(vec2(0.42, 1)));

@@ -28,6 +28,7 @@ def product():
     from lighting.gl.context import check_errors
     from lighting.host.canvas import Canvas
     from lighting.host.shader_files import read_shaders
+
     from lighting.lessons import LESSONS
 
     lesson = LESSONS[lesson_name]

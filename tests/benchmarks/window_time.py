@@ -9,6 +9,7 @@ import time
 from contextlib import ExitStack, closing
 
 from lighting.arguments import parse
+
 from lighting.cli import prepare_process
 from lighting.lab.options import settings_from
 
@@ -25,9 +26,10 @@ def median_seconds(action):
 
 def main():
     prepare_process(debug=False)
-    from lighting.gl import api as GL
     from lighting.lab.app import App
-    from lighting.lab.layout import open_window
+
+    from lighting.gl import api as GL
+    from lighting.lab.ui.screen import open_window
 
     def frame(number):
         app.loop.step(1000 + number * 100)

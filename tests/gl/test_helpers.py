@@ -1,53 +1,58 @@
-from ctypes import c_float, c_void_p
+from contextlib import closing
 
 import numpy as np
 import pytest
+from pyglm import glm
 
-from lighting.errors import LightingError, ctrl_c_unwrapped
+from lighting.errors import ctrl_c_unwrapped
 from lighting.gl.buffer import buffer_data, create_buffer
-from lighting.gl.context import Context, check_errors, get_integer
+from lighting.gl.program import uniform3fv, uniform_matrix4fv
+from lighting.host.tool_program import ToolProgram
+
+MOVE = glm.translate(glm.vec3(1, 2, 3))
 
 
-def test_float64_vertices_arrive_as_float32(gl):
-    context, stored = Context(), (c_float * 3)()
-    gl.glBindBuffer(gl.GL_ARRAY_BUFFER, create_buffer())
-    buffer_data(gl.GL_ARRAY_BUFFER, np.array([1.5, 0, 2.5, 0, 3.5])[::2], gl.GL_STATIC_DRAW)
-    gl.glGetBufferSubData(gl.GL_ARRAY_BUFFER, 0, 12, stored)
-    context.release()
-    assert list(stored) == [1.5, 2.5, 3.5]
+@pytest.fixture
+def program(gl):
+    vertex = "uniform mat4 m; uniform vec3 v; void main() { gl_Position = m * vec4(v, 1); }"
+    with closing(ToolProgram(vertex, "void main() {}")) as program:
+        program.use()
+        yield program
 
 
-def test_a_frames_pointers_go_straight_to_c(gl):
-    """PyOpenGL's slow inspection would make an array of the 12, and send that array's address."""
-    context, stored = Context(), (c_void_p * 1)()
-    gl.glBindBuffer(gl.GL_ARRAY_BUFFER, create_buffer())
-    gl.glVertexAttribPointer(0, 3, gl.GL_FLOAT, False, 24, 12)
-    gl.glGetVertexAttribPointerv(0, gl.GL_VERTEX_ATTRIB_ARRAY_POINTER, stored)
-    context.release()
-    assert stored[0] == 12
+@pytest.mark.parametrize(
+    ("target", "data", "stored"),
+    [
+        ("GL_ARRAY_BUFFER", np.array([1.5, 0, 2.5, 0, 3.5])[::2], np.array([1.5, 2.5, 3.5], "f4")),
+        ("GL_ARRAY_BUFFER", [[1, 2], [3, 4]], np.array([1, 2, 3, 4], "f4")),
+        ("GL_ELEMENT_ARRAY_BUFFER", [0, 1, 2], np.array([0, 1, 2], "u4")),
+        ("GL_ELEMENT_ARRAY_BUFFER", np.array([0, 1, 2], "u1"), np.array([0, 1, 2], "u1")),
+    ],
+)
+def test_a_buffer_takes_what_people_pass(gl, program, target, data, stored):
+    target = getattr(gl, target)
+    gl.glBindBuffer(target, buffer := create_buffer())
+    buffer_data(target, data, gl.GL_STATIC_DRAW)
+    size = gl.glGetBufferParameteriv(target, gl.GL_BUFFER_SIZE)
+    assert gl.glGetBufferSubData(target, 0, size).tobytes() == stored.tobytes()
+    gl.glDeleteBuffers(1, [buffer])
 
 
-def test_contexts_keep_their_state_apart(gl):
-    def state():
-        colour = (c_float * 4)()
-        gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, colour)
-        return (
-            gl.glIsEnabled(gl.GL_CULL_FACE),
-            list(colour),
-            get_integer(gl.GL_ARRAY_BUFFER_BINDING),
-        )
+@pytest.mark.parametrize(
+    "matrix",
+    [MOVE, np.array(MOVE, float), np.array(MOVE).tolist(), np.frombuffer(MOVE.to_bytes(), "f4")],
+)
+def test_a_matrix_arrives_the_right_way_round(program, matrix):
+    uniform_matrix4fv(program.uniforms["m"].location, False, matrix)
+    assert program.uniforms["m"].download(program.handle)[:, 3].tolist() == [1, 2, 3, 1]
 
-    first = Context()
-    gl.glEnable(gl.GL_CULL_FACE)
-    gl.glClearColor(1, 0, 0, 1)
-    gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer := create_buffer())
-    second = Context()
-    assert state() == (False, [0, 0, 0, 0], 0)
-    first.make_current()
-    assert state() == (True, [1, 0, 0, 1], buffer)
-    first.release()
-    second.release()
-    assert not gl.glIsBuffer(buffer)
+
+def test_a_vector_of_the_wrong_length_is_named(program):
+    for vector in glm.vec3(0, -1, 0), [0, -1, 0]:
+        uniform3fv(program.uniforms["v"].location, vector)
+        assert program.uniforms["v"].download(program.handle).tolist() == [0, -1, 0]
+    with pytest.raises(ValueError, match="takes 3 numbers"):
+        uniform3fv(0, [1, 2])
 
 
 def test_ctrl_c_during_a_gl_call_stays_a_ctrl_c(gl):
@@ -58,11 +63,3 @@ def test_ctrl_c_during_a_gl_call_stays_a_ctrl_c(gl):
 
     with pytest.raises(KeyboardInterrupt), ctrl_c_unwrapped():
         gl.glClear(Interrupted())
-
-
-def test_the_check_once_a_frame_sees_an_unchecked_error(gl):
-    from OpenGL.platform import PLATFORM
-
-    PLATFORM.GL["glEnable"](0)  # straight to the library
-    with pytest.raises(LightingError, match="0x0500"):
-        check_errors()

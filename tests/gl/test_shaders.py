@@ -1,22 +1,34 @@
+import shutil
 import subprocess
 
 import pytest
 
+from lighting.cli.copies import built_in_shaders
 from lighting.errors import LightingError
-from lighting.gl import api as GL
-from lighting.gl.glsl import Source, explain_error, to_desktop
-from lighting.host.shader_files import built_in_files
-from tests.support import assert_refused, edit, need
+from lighting.gl.shader_file import first_error, read_shader, with_version
+from lighting.glsl.notes import Variant
+from tests.support import ROOT, assert_refused, edit, need
 
 
-@pytest.mark.parametrize("path", built_in_files(), ids=lambda path: path.name)
-def test_valid_as_webgl_1_and_once_translated(path):
+@pytest.mark.parametrize("path", built_in_shaders(), ids=lambda path: path.name)
+def test_valid_as_webgl_1_and_as_the_probes_variant(path):
     need("glslangValidator", "glslang-tools")
-    kind = GL.GL_VERTEX_SHADER if path.suffix == ".vert" else GL.GL_FRAGMENT_SHADER
-    for text in "#version 100\n" + path.read_text(), to_desktop(kind, path.read_text()):
+    pair = [with_version(read_shader(f"{path.stem}.{end}")) for end in ("vert", "frag")]
+    variant = Variant(*pair)
+    is_fragment = path.suffix == ".frag"
+    for text in pair[is_fragment], (variant.vertex_text, variant.fragment_text)[is_fragment]:
         command = ["glslangValidator", "--stdin", "-S", path.suffix[1:]]
         result = subprocess.run(command, input=text, text=True, capture_output=True)
         assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize("path", built_in_shaders(), ids=lambda path: path.name)
+def test_a_version_1_folder_works_whole_or_one_file_at_a_time(picture, tmp_path, path):
+    stored = ROOT / "tests/cases/shaders/version-1"
+    shutil.copy(stored / path.name, tmp_path)
+    for folder in stored, tmp_path:
+        gap = picture(path.stem, seconds=1, shaders=folder) - picture(path.stem, seconds=1)
+        assert (abs(gap).max(axis=2) > 1).mean() < 0.0005
 
 
 AS_SAVED = {
@@ -36,7 +48,7 @@ AS_SAVED = {
 @pytest.mark.parametrize("save", AS_SAVED.values(), ids=AS_SAVED)
 def test_a_readers_shader_works_however_it_was_saved(picture, shaders, save):
     path = shaders / "directional.frag"
-    edit(path, "vec3(1.0, 0.0, 0.0)", "/* 法 */ vec3(0.0, 1.0, 0.0)")
+    edit(path, "vec4(1.0, 0.0,", "/* 法 */ vec4(0.0, 1.0,")
     edit(path, "void main() {", "void main(void) { // 法向量")
     path.write_bytes(save(path.read_text(encoding="utf-8")))
     assert (picture("directional", shaders=shaders) == picture("directional")[..., [1, 0, 2]]).all()
@@ -52,10 +64,28 @@ def test_a_compile_error_shows_the_file_the_number_and_the_line(lighting, shader
 @pytest.mark.parametrize(
     "log", ["0:2(7): error: bad", "ERROR: 0:2: bad", "0(2) : error C0000: bad"]
 )
-def test_each_vendors_log_gives_the_line(log):
-    message = explain_error(Source("a.vert", "first\nsecond\n"), f"0:1(1): warning: meh\n{log}")
-    assert message.startswith("a.vert:2: ")
-    assert message.endswith("bad\n    2 | second")
+@pytest.mark.parametrize("heading", ["0:1(1): warning: meh", "Failed with the following errors:"])
+def test_each_vendors_log_gives_the_line(heading, log):
+    line, cause = first_error(f"{heading}\n{log}")
+    assert (line, cause[-3:]) == (2, "bad")
+
+
+def test_a_driver_without_webgls_dialect_says_so(lighting):
+    result = lighting(
+        "render point -o a.png",
+        env={
+            "MESA_EXTENSION_OVERRIDE": "-GL_ARB_ES2_compatibility",
+            "MESA_SHADER_CACHE_DISABLE": "true",
+        },
+    )
+    assert_refused(result, "this driver cannot take WebGL's shaders")
+
+
+def test_full_width_punctuation_works_with_a_warning(lighting, shaders):
+    edit(shaders / "point.frag", "= v_Color;", "= v_Color；")
+    result = lighting("render point -o a.png --shaders", shaders)
+    assert result.returncode == 0
+    assert "point.frag:7: a browser would refuse the fullwidth semicolon" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -72,9 +102,10 @@ def test_shaders_that_do_not_fit_together(picture, shaders, old, new, cause):
 
 
 @pytest.mark.parametrize("lesson", ["directional", "point"])
-def test_a_shader_may_drop_every_attribute_and_uniform(picture, shaders, lesson):
-    corner = "vec4(gl_VertexID % 3 == 1 ? 3 : -1, gl_VertexID % 3 == 2 ? 3 : -1, 0, 1)"
-    (shaders / f"{lesson}.vert").write_text(f"void main() {{ gl_Position = {corner}; }}")
+def test_a_shader_may_drop_attributes_and_uniforms(picture, shaders, lesson):
+    name = "position" if lesson == "directional" else "a_Position"
+    main = f"void main() {{ gl_Position = vec4({name}.xy * 4.0, 0, 1); }}"
+    (shaders / f"{lesson}.vert").write_text(f"attribute vec4 {name}; {main}")
     (shaders / f"{lesson}.frag").write_text("void main() { gl_FragColor = vec4(0, 1, 0, 1); }")
     assert (picture(lesson, shaders=shaders) == (0, 255, 0)).all()
 

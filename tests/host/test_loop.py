@@ -2,12 +2,12 @@
 
 import pytest
 
-from lighting.host.loop import AnimationLoop
-from lighting.lab.player import Player
+from lighting.host.loop import Page
+from lighting.lab.ui.player import Player
 
 
 def test_a_callback_runs_once_with_the_frames_time():
-    loop, seen = AnimationLoop(), []
+    loop, seen = Page(), []
     loop.request_animation_frame(seen.append)
     loop.request_animation_frame(seen.append)
     loop.step(16)
@@ -17,7 +17,7 @@ def test_a_callback_runs_once_with_the_frames_time():
 
 
 def test_a_request_made_in_a_frame_waits_for_the_next():
-    loop, seen = AnimationLoop(), []
+    loop, seen = Page(), []
     loop.request_animation_frame(lambda _: loop.request_animation_frame(seen.append))
     loop.step(1)
     assert seen == []
@@ -26,7 +26,7 @@ def test_a_request_made_in_a_frame_waits_for_the_next():
 
 
 def test_cancelling_works_within_a_frame_and_ignores_old_ids():
-    loop, seen = AnimationLoop(), []
+    loop, seen = Page(), []
     first = loop.request_animation_frame(lambda _: loop.cancel_animation_frame(second))
     second = loop.request_animation_frame(seen.append)
     loop.step(1)
@@ -36,33 +36,20 @@ def test_cancelling_works_within_a_frame_and_ignores_old_ids():
 
 @pytest.mark.parametrize("fps", [5, 30, 60, 144])
 def test_speed_does_not_depend_on_the_frame_rate(fps):
-    loop = AnimationLoop()
-    player = Player(loop, lambda: None, seconds=0, turning=True)
+    player = Player(seconds=0, turning=True)
     for frame in range(3 * fps + 1):
-        loop.step(5000 + frame * 1000 / fps)
+        player.advance(5 + frame / fps)
     assert player.seconds == pytest.approx(3)
     assert player.fps == fps
 
 
-def test_a_pause_sleeps_and_resuming_does_not_jump():
-    loop = AnimationLoop()
-    player = Player(loop, lambda: None, seconds=0, turning=True)
-    loop.step(0)
-    loop.step(100)
-    player.set_turning(False)
-    loop.step(200)
-    assert loop.idle
-    player.set_turning(True)
-    loop.step(60_000)
-    assert player.seconds == pytest.approx(0.1)
-    loop.step(60_050)
+def test_resuming_does_not_jump_and_a_step_pauses():
+    player = Player(seconds=0, turning=True)
+    for now, turning in (0, True), (0.1, True), (0.2, False), (60, True), (60.05, True):
+        if turning != player.turning:
+            player.set_turning(turning)
+        player.advance(now)
     assert player.seconds == pytest.approx(0.15)
-
-
-def test_a_step_pauses_and_draws_one_frame():
-    loop, drawn = AnimationLoop(), []
-    player = Player(loop, lambda: drawn.append(player.seconds), seconds=1, turning=True)
     player.step(1)
-    loop.step(0)
-    loop.step(500)
-    assert drawn == [1 + 1 / 60]
+    player.advance(70)
+    assert player.seconds == pytest.approx(0.15 + 1 / 60)

@@ -12,8 +12,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from lighting.compare.recordings import FOLDER
+from lighting.capture.recordings import FOLDER
+from lighting.host.files import SIGNATURE
 from tests.support import LIGHTING, assert_refused, headless_environment, rgb, running, wait_until
+
+EARLIER = f"precious, and {SIGNATURE}"
 
 
 def gif_frames(path):
@@ -84,12 +87,12 @@ def test_a_long_job_shows_progress_on_a_terminal(gl_context, tmp_path):
     assert b"frame/s" in seen
 
 
-@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize(("name", "existing"), [("a.gif", "a.gif"), ("a-%d.png", "a-0.png")])
 def test_an_interrupted_render_leaves_things_as_they_were(
     gl_context, tmp_path, interrupt, name, existing
 ):
-    (tmp_path / existing).write_text("precious")
+    (tmp_path / existing).write_text(EARLIER)
     command = [*LIGHTING, "render", "point", "--duration", "600", "-o", name]
     with running(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         wait_until(lambda: list(tmp_path.glob(".lighting-*/0")))
@@ -97,7 +100,7 @@ def test_an_interrupted_render_leaves_things_as_they_were(
         assert process.communicate(timeout=20)[1] == "lighting: interrupted\n"
     assert process.returncode == 130
     assert os.listdir(tmp_path) == [existing]
-    assert (tmp_path / existing).read_text() == "precious"
+    assert (tmp_path / existing).read_text() == EARLIER
 
 
 @pytest.mark.parametrize(
@@ -106,11 +109,10 @@ def test_an_interrupted_render_leaves_things_as_they_were(
         ("render point -o a.png", "a.png"),
         ("render point -o a.gif", "a.gif"),
         ("render point -o a-%d.png", "a-0.png"),
-        ("compare point -o .", "report.html"),
     ],
 )
 def test_a_full_disk_leaves_things_as_they_were(lighting, tmp_path, command, existing):
-    (tmp_path / existing).write_text("precious")
+    (tmp_path / existing).write_text(EARLIER)
     result = lighting(
         command,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
@@ -118,7 +120,7 @@ def test_a_full_disk_leaves_things_as_they_were(lighting, tmp_path, command, exi
     )
     assert_refused(result, "cannot write", existing)
     assert os.listdir(tmp_path) == [existing]
-    assert (tmp_path / existing).read_text() == "precious"
+    assert (tmp_path / existing).read_text() == EARLIER
 
 
 def test_places_that_cannot_be_written(lighting, tmp_path):
@@ -136,3 +138,33 @@ def test_a_link_stays_a_link_and_a_private_file_private(lighting, tmp_path):
     assert (tmp_path / "link.png").is_symlink()
     assert rgb(tmp_path / "real.png").shape == (300, 300, 3)
     assert (tmp_path / "real.png").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_percent_sign_in_a_word_numbers_nothing(lighting, tmp_path):
+    assert lighting("render point -o 100%done.png").returncode == 0
+    assert os.listdir(tmp_path) == ["100%done.png"]
+
+
+def test_fewer_frames_replace_an_earlier_render_whole(lighting, tmp_path):
+    (tmp_path / "a-holiday.png").write_text("mine")
+    lighting("render point --size 9x9 --duration 1 --fps 10 -o a-%02d.png")
+    result = lighting("render point --size 9x9 --duration 1 --fps 5 -o a-%02d.png")
+    assert "removed 5 more frames" in result.stderr
+    assert sorted(os.listdir(tmp_path)) == [*(f"a-0{n}.png" for n in range(5)), "a-holiday.png"]
+
+
+@pytest.mark.parametrize(
+    ("command", "theirs"),
+    [
+        ("render point --duration 0.1 -o IMG_%04d.png", "IMG_0001.png"),
+        ("render point --duration 0.1 -o IMG_%04d.png", "IMG_0500.png"),
+        ("compare point -o .", "report.html"),
+        ("check point -o .", "report.html"),
+        ("run point --size 9x9", "out/point.gif"),
+    ],
+)
+def test_a_name_that_we_chose_never_takes_anothers_file(lighting, tmp_path, command, theirs):
+    (tmp_path / theirs).parent.mkdir(exist_ok=True)
+    (tmp_path / theirs).write_text("precious")
+    assert_refused(lighting(command), theirs, "not ours")
+    assert [path.read_text() for path in tmp_path.rglob("*.*")] == ["precious"]

@@ -4,47 +4,45 @@ A round is 100 frames of the real window, with a shader reload, a resize and a c
 """
 
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
-import glfw
 import psutil
 
-from lighting.cli import prepare_process
+from lighting.cli.main import prepare_process
 
 
 def main(folder, rounds):
-    prepare_process(debug=False)
-    from lighting.gl import api as GL
-    from lighting.lab.app import App
-    from lighting.lab.layout import PANEL_POINTS, open_window
+    prepare_process()
+    import glfw
+    from OpenGL import GL
+
     from lighting.lab.settings import Settings
+    from lighting.lab.ui.app import App
+    from lighting.lab.ui.screen import PANEL_POINTS
 
     kinds = ("Buffer", "Program", "Shader", "Texture", "Framebuffer", "Renderbuffer", "VertexArray")
     path = folder / "point.frag"
     good = path.read_text()
     with ExitStack() as stack:
-        settings = Settings("point", size=(64, 64), shaders=folder)
-        window = stack.enter_context(closing(open_window(settings)))
-        app = App(stack, window, settings, False, None)
+        app = App(stack, Settings("point", size=(64, 64), shaders=folder), False, True)
         for number in range(1, rounds + 1):
             for text in f"oops {number}", f"{good}// {number}":
                 path.write_text(text)
-                app.controls.reload_shaders()
+                app.controls.reload()
+            shape = ("sphere", "torus", *["cube"] * 8)[number % 10]
+            app.controls.change(shape=shape, split=number % 2 == 1)
             glfw.set_window_size(
-                window.handle, PANEL_POINTS + 64 + number % 10 * 9, 64 + number % 5
-            )
-            app.controls.change(
-                shape=("sphere", "torus", *["cube"] * 8)[number % 10], split=number % 2 == 1
+                app.screen.window, PANEL_POINTS + 64 + number % 10 * 9, 64 + number % 5
             )
             for frame in range(100):
                 if frame in (10, 15):
                     app.controls.toggle_overlay("normals")
                     app.controls.change(probe=(30, 30) if frame == 10 else None)
-                app.loop.step((number * 100 + frame) * 1000 / 60)
+                app.frame((number * 100 + frame) / 60)
                 glfw.poll_events()
             if number in (20, rounds):
-                names = range(1, 20 * rounds)
+                names = range(1, 40 * rounds)
                 objects = sum(
                     bool(getattr(GL, f"glIs{kind}")(name)) for kind in kinds for name in names
                 )

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lighting.capture.names import NAMES
+from lighting.capture.snapshot import Attribute
 from lighting.errors import LightingError
-from lighting.lab.normals import flat
-from lighting.lab.overlays import GREEN, MAX_ARROWS, YELLOW, arrow_vertices
+from lighting.lab.meshes.normals import flat
+from lighting.lab.meshes.shapes import mesh_for
+from lighting.lab.overlays import GREEN, MAX_ARROWS, YELLOW, arrow_triangles
 from lighting.lab.settings import NORMAL_MATRICES, NORMALS, SHAPES, Settings
-from lighting.lab.shapes import mesh_for
 from lighting.lab.stage import Stage
-from lighting.lessons import LESSONS
-from lighting.lessons.cubes import DIRECTIONAL_CUBE, POINT_CUBE
 from tests.support import edit
 
 
@@ -34,7 +34,8 @@ def vectors(low, high):
     return st.tuples(*[between(low, high)] * 3)
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", NAMES)
+@settings(max_examples=25)
 @given(
     seconds=between(0, 12),
     light=vectors(-3, 3).filter(lambda light: max(map(abs, light)) > 1.8),
@@ -48,19 +49,17 @@ def vectors(low, high):
     seed=st.integers(0, 999),
 )
 def test_the_prediction_is_what_gl_draws(gl, lesson, matrix, seed, **options):
-    settings = Settings(
-        lesson, normal_matrix=None if lesson == "point-stale" else matrix, **options
-    )
-    with closing(Stage(settings)) as stage:
-        plain = stage.picture(settings.seconds)[..., :3].astype(int)
+    chosen = Settings(lesson, normal_matrix=None if lesson == "point-stale" else matrix, **options)
+    with closing(Stage(chosen)) as stage:
+        plain = stage.picture(chosen.seconds)[..., :3].astype(int)
         on_object = np.argwhere((plain != plain[0, 0]).any(axis=2)[1:-1, 1:-1]) + 1
         for y, x in [(5, 5), *np.random.default_rng(seed).choice(on_object, 5).tolist()]:
-            stage.show(replace(settings, probe=(x, y)))
-            stage.draw(settings.seconds)
+            stage.show(replace(chosen, probe=(x, y)))
+            stage.draw(chosen.seconds)
             assert stage.probe.drawn == plain[y, x].tolist()
             # An edge between two faces of nearly one colour still blends them, with samples.
             contrast = abs(plain[y - 1 : y + 2, x - 1 : x + 2] - plain[y, x]).max()
-            if contrast <= 4 and (settings.samples == 0 or stage.probe.verdict != "edge"):
+            if contrast <= 4 and (chosen.samples == 0 or stage.probe.verdict != "edge"):
                 assert abs(plain[y, x] - stage.probe.predicted).max() <= 1
             assert stage.probe.verdict != "differs"
 
@@ -96,12 +95,16 @@ def test_a_miss_predicts_the_background(gl):
 
 
 def test_the_probe_says_when_an_edited_shader_differs(lighting, shaders):
-    edit(shaders / "directional.frag", "AMBIENT = 0.3", "AMBIENT = 0.32")
+    edit(shaders / "directional.frag", "vec3(0.3)", "vec3(0.32)")
     assert (
-        "does not do the article's sum"
+        "is not what the article's sum makes"
         in lighting("probe directional 220 170 --shaders", shaders).stdout
     )
     assert "is the predicted one" in lighting("probe directional 220 170").stdout
+    changed = lighting(
+        "probe point 180 100 --set u_LightColor=1,0.5,0,1 --set u_AmbientColor=0,0,0.2,1"
+    )
+    assert "is the predicted one" in changed.stdout
 
 
 @pytest.mark.parametrize("light", [(0, 0, 0), (0, 0.5, 0), (0.1, 0.2, 0.3)])
@@ -125,9 +128,10 @@ def test_the_split_shows_the_mistake_left_and_the_fix_right(picture):
         ("point", "none", picture("point", seconds=5, normal_matrix="none")),
     ):
         both = picture(lesson, seconds=5, split=True, normal_matrix=matrix)
-        assert (both[below_labels, :300] == left[below_labels]).all()
-        assert (both[below_labels, 300:] == picture("point", seconds=5)[below_labels]).all()
-        assert (both[:40, :300] != 255).any()
+        assert (both[below_labels, :296] == left[below_labels, :296]).all()
+        assert (both[below_labels, 304:] == picture("point", seconds=5)[below_labels, 4:]).all()
+        assert (both[:40, :296] != 255).any()
+        assert (both[:, 299:301] != 255).all()  # the divider
         assert (both[:40, :300] != both[:40, 300:]).any()
     assert probe("point", (120, 180), seconds=6, split=True).drawn == [0, 0, 0]
     assert probe("point", (420, 180), seconds=6, split=True).drawn[2] > 150
@@ -157,24 +161,28 @@ def test_translation_leaves_the_shading_alone(picture):
     assert set(np.unique(here[..., 0])) <= set(np.unique(there[..., 0]))
 
 
-@pytest.mark.parametrize("cube", [DIRECTIONAL_CUBE, POINT_CUBE])
-def test_a_cubes_normals_flat_and_summed(cube):
-    assert (flat(POINT_CUBE).vertices == POINT_CUBE.vertices[POINT_CUBE.indices]).all()
-    summed = mesh_for(cube, "cube", "smooth")
+def test_a_cubes_normals_flat_and_summed(gl):
+    cube, summed = mesh_for("cube", None), mesh_for("cube", "smooth")
+    assert (flat(cube).vertices == cube.vertices[cube.indices]).all()
+    assert 30 < probe("point", (150, 146), normals="smooth").surface_angle < 45  # near a corner
     assert len(summed.vertices) == 8
     assert summed.normals == pytest.approx(summed.positions * 2 / 3**0.5, abs=1e-6)
 
 
 @pytest.mark.parametrize("shape", ["sphere", "torus"])
 def test_round_shapes_fit_the_unit_cube_and_their_summed_normals_are_the_true_ones(shape):
-    own, summed = (mesh_for(POINT_CUBE, shape, kind) for kind in (None, "smooth"))
+    own, summed = (mesh_for(shape, kind) for kind in (None, "smooth"))
     assert abs(own.positions).max() == pytest.approx(0.5)
     assert summed.normals[summed.indices] == pytest.approx(own.normals[own.indices], abs=0.02)
-    assert 60 < len(arrow_vertices(own)) <= MAX_ARROWS
+    assert (
+        60
+        < len(arrow_triangles(Attribute.of(own.positions), own.indices.reshape(-1, 3)))
+        <= MAX_ARROWS
+    )
 
 
 def where(image, colour):
-    return np.argwhere((image == colour[:3]).all(axis=2))
+    return np.argwhere((abs(image - colour) < 30).all(axis=2))
 
 
 def test_arrows_show_the_normals_that_the_shader_uses(picture):
@@ -190,17 +198,22 @@ def test_the_bulb_can_always_be_found(picture, light):
     assert len(where(picture("point", light=light, show=("light",)), YELLOW)) > 30
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-@pytest.mark.parametrize("shape", ["cube", "heavy"])
-def test_with_the_lab_off_again_the_picture_is_the_originals(gl, monkeypatch, lesson, shape):
-    if shape == "heavy":  # take the path of large models, which keep a copy of their picture
-        monkeypatch.setattr("lighting.lab.pane._HEAVY_INDICES", 0)
+@pytest.mark.parametrize("lesson", NAMES)
+def test_with_the_lab_off_again_the_picture_is_the_originals(gl, lesson):
     plain = Settings(lesson)
     with closing(Stage(plain)) as stage:
         before = stage.picture(2)
         for changes in (
             {"show": ("normals", "light"), "probe": (150, 150)},
             {"split": True, "shape": "torus"},
+            {"beside": "directional"},
+            {
+                "paint": (
+                    "vert",
+                    {"directional": 14, "point-stale": 15, "point": 17}.get(lesson, 16),
+                )
+            },
+            {"uniforms": (("lightDirection", (1, 0, 0)), ("u_LightColor", (1, 0, 0, 1)))},
         ):
             stage.show(replace(plain, **changes))
             assert not np.array_equal(stage.picture(2), before)

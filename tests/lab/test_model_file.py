@@ -6,9 +6,10 @@ import pytest
 import trimesh
 
 from lighting.errors import LightingError
-from lighting.lab.model_file import load_model
-from tests.support import assert_refused
+from lighting.lab.meshes.model_file import load_model
+from tests.support import ROOT, assert_refused
 
+CASES = ROOT / "tests/cases/models"
 BOX = trimesh.creation.box()
 CLEAN = {
     "obj": BOX.export(file_type="obj", include_normals=False, header=None).encode().strip() + b"\n",
@@ -32,6 +33,28 @@ def relative_obj():
     return b"".join(parts)
 
 
+def ascii_ply(obj):
+    rows = {kind: re.findall(kind + rb" (.*)", obj) for kind in (b"v", b"f")}
+    header = b"ply\nformat ascii 1.0\nelement vertex %d\n" % len(rows[b"v"])
+    header += b"property float x\nproperty float y\nproperty float z\nelement face %d\n" % len(
+        rows[b"f"]
+    )
+    faces = [[int(n) - 1 for n in face.split()] for face in rows[b"f"]]
+    lines = rows[b"v"] + [b" ".join(b"%d" % n for n in (len(face), *face)) for face in faces]
+    return (
+        header + b"property list uchar int vertex_indices\nend_header\n" + b"\n".join(lines) + b"\n"
+    )
+
+
+def glb_with(old, new):
+    data, length = CLEAN["glb"], int.from_bytes(CLEAN["glb"][12:16], "little")
+    assert old in data[20 : 20 + length]
+    text = data[20 : 20 + length].replace(old, new)
+    text += b" " * (-len(text) % 4)
+    rest = struct.pack("<I", len(text)) + b"JSON" + text + data[20 + length :]
+    return data[:8] + struct.pack("<I", 12 + len(rest)) + rest
+
+
 def placed_glb():
     """Two halves, one mirrored in its mesh and back again by its node."""
     scene, mirror = trimesh.Scene(), np.diag([-2.0, 1, 1, 1])
@@ -53,6 +76,13 @@ SAME_CUBE = {
     "模 型.OBJ": "# 立方体\nmtllib 没有.mtl\n".encode("gbk")
     + CLEAN["obj"].replace(b"\n", b" # ok\n"),
     "quads.obj": QUADS,
+    "gbk-backslash.obj": QUADS.replace(b"f 1 2 4 3", "g 誠\nf 1 2 4 3".encode("gbk")),
+    "inside-out.obj": re.sub(rb"f (\d) (\d) (\d) (\d)", rb"f \4 \3 \2 \1", QUADS),
+    "mixed-winding.obj": QUADS.replace(b"f 5 7 8 6", b"f 6 8 7 5").replace(
+        b"f 3 4 8 7", b"f 7 8 4 3"
+    ),
+    "inside-out.stl": trimesh.Trimesh(BOX.vertices, BOX.faces[:, ::-1]).export(file_type="stl"),
+    "quads.ply": ascii_ply(QUADS),
     "relative.obj": relative_obj(),
     "materials.obj": re.sub(rb"\nf (\d)", rb"\nusemtl m\1\nf \1", CLEAN["obj"]),
     "mixed.obj": QUADS.replace(b"f 1 2 4 3", b"vt 0 0\nvn -1 0 0\nf 1/1/1 2/1/1 4/1/1 3/1/1"),
@@ -91,6 +121,29 @@ def test_a_files_own_normals_hold_unless_others_are_asked_for(picture, tmp_path,
         ).mean() < 0.0005
 
 
+def test_faces_with_normals_keep_them_beside_faces_without():
+    mesh = load_model(CASES / "some-normals.obj")
+    normals = {tuple(normal) for normal in mesh.normals.round(2).astype(float).round(2).tolist()}
+    assert normals == {
+        (0, 0.71, 0.71),
+        (0.71, -0.71, 0),
+        (0, 0.71, -0.71),
+        (0, 0, -1),
+        (-1, 0, 0),
+        (0, -1, 0),
+    }
+
+
+def test_each_closed_part_points_outward_and_an_open_one_stays(tmp_path):
+    inverted = trimesh.Trimesh(BOX.vertices + 3, BOX.faces[:, ::-1])
+    bowl = trimesh.Trimesh(BOX.vertices - 3, BOX.faces[BOX.face_normals.min(axis=1) < 0][:, ::-1])
+    trimesh.util.concatenate([BOX, inverted, bowl]).export(tmp_path / "a.stl")
+    mesh = load_model(tmp_path / "a.stl")
+    centres = np.repeat([0, 3 / 7, -3 / 7], [36, 36, 18])[:, None]
+    sides = np.sign(((mesh.positions - centres) * mesh.normals).sum(axis=1))
+    assert sides.tolist() == [1] * 72 + [-1] * 18
+
+
 def test_an_stls_vertices_are_merged_before_smoothing(picture, tmp_path):
     (tmp_path / "a.stl").write_bytes(CLEAN["stl"])
     ours = picture("point-per-fragment", shape=str(tmp_path / "a.stl"), normals="smooth")
@@ -127,6 +180,13 @@ REFUSED = {
     "beyond.obj": (QUADS + b"f 1 2 4 99\n", "damaged"),
     "zero-based.obj": (b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 0 1 2\nf 1 2 3\n", "from 1"),
     "huge.ply": (CLEAN["ply"].replace(b"face 12", b"face 4000001"), "limit of 4,000,000"),
+    "concave.obj": ((CASES / "concave.obj").read_bytes(), "concave.*triangulated"),
+    "concave.ply": (ascii_ply((CASES / "concave.obj").read_bytes().partition(b"\n")[2]), "concave"),
+    "strips.ply": ((CASES / "strips.ply").read_bytes(), "strips.*plain triangles"),
+    "mixed.ply": ((CASES / "triangles-and-quads.ply").read_bytes(), "different numbers of corners"),
+    "fans.glb": (glb_with(b'"mode":4', b'"mode":6'), "fans"),
+    "sparse.glb": (glb_with(b'"type":"VEC3"', b'"type":"VEC3","sparse":{}'), "sparse"),
+    "model.gltf": (b"{}", ".glb"),
     "model.fbx": (b"FBX", "OBJ, STL, PLY or GLB"),
 }
 

@@ -14,7 +14,8 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
-from lighting.lab.layout import PANEL_POINTS
+from lighting.cli.copies import copy_lesson
+from lighting.lab.ui.screen import PANEL_POINTS
 from tests.support import (
     LIGHTING,
     ROOT,
@@ -112,7 +113,7 @@ def test_each_way_to_exit(window, tmp_path, way, paused):
     if way == "interrupt":
         desktop.process.send_signal(signal.SIGINT)
     elif way == "button":
-        desktop.point_at(850, 221, "click 1")
+        desktop.point_at(910, 169, "click 1")
     else:  # alt+F4 makes the window manager send what its close button sends
         desktop.xdotool(f"key {way}")
     desktop.exits_cleanly()
@@ -124,18 +125,23 @@ def test_every_key(window):
     for keys, options in (
         ("a", "--no-ambient"),
         ("x x shift+y z", "--light 1.02,1.09,1.21"),
-        ("shift+x", "--light 1,1.1,1.2"),
+        ("shift+x", "--light 0.99,1.1,1.2"),
         ("Right Right Right Right Left", "--time 0.05"),
         ("n b", "--show normals,light"),
         ("m", "--normal-matrix model"),
-        ("f f", "--normals smooth"),
+        ("f", "--normals smooth"),
+        ("o f", "--shape sphere --normals flat"),
         ("o o", "--shape torus"),
         ("1 shift+2 3 3", "--stretch 1.05,0.95,1.1"),
         ("4 5 shift+6", "--move 0.05,0.05,-0.05"),
-        ("s", "--size 300x600 --split"),
+        ("Tab", "render point-stale "),
+        ("s", "--split"),
     ):
         assert options in desktop.command(f"r {keys}")
-    assert desktop.command("r") == "lighting render point --size 600x600 -o out/point-001.png"
+    wait_until(lambda: "--size 600x600 --split" in desktop.command())  # the window has widened
+    wait_until(
+        lambda: desktop.command("r") == "lighting render point --size 600x600 -o out/point-001.png"
+    )
     folded = desktop.screen()
     desktop.xdotool("key l")
     wait_until(lambda: (desktop.screen()[400:] != folded[400:]).any())
@@ -149,10 +155,86 @@ def test_the_directional_light_hops_over_zero(window):
 
 def test_a_slider_drag_and_a_switch(window, picture):
     desktop = window("point --paused")
-    desktop.point_at(710, 114, "mousedown 1")
-    desktop.point_at(935, 300, "mouseup 1")
-    desktop.point_at(623, 88, "click 1")
-    desktop.shows(picture("point", size=(600, 600), light=(2, 1.1, 1.2), no_ambient=True))
+    desktop.point_at(710, 144, "mousedown 1")
+    desktop.point_at(610, 300, "mouseup 1")
+    desktop.point_at(622, 119, "click 1")
+    desktop.shows(picture("point", size=(600, 600), light=(-2, 1.1, 1.2), no_ambient=True))
+    desktop.point_at(804, 94, "click 1")  # the middle of the time slider
+    assert abs(float(desktop.command().partition("--time ")[2].split()[0]) - 6) < 0.2
+
+
+def test_a_key_and_its_shift_undo_each_other_anywhere(window):
+    desktop = window("point --paused --light 0.333,5,-0.3")
+    assert "--light 0.333,5,-0.3 " in desktop.command("x shift+x y shift+y shift+z z")
+
+
+def test_the_bulb_is_dragged_and_wheeled_behind_the_cube(window):
+    desktop = window("point --paused --show light")
+    desktop.point_at(88, 300, "mousedown 1")
+    desktop.point_at(300, 300, "click --repeat 20 --delay 5 4 mouseup 1")
+    command = desktop.command()
+    bulb = [float(n) for n in command.partition("--light ")[2].split()[0].split(",")]
+    assert bulb == pytest.approx([-0.63] * 3, abs=0.03)
+    assert "--orbit" not in command
+
+
+def test_a_click_on_a_line_paints_it_and_values_follow_a_save(window, shaders):
+    desktop = window("directional --paused --time 0.7 --shaders", shaders)
+    desktop.point_at(390, 210, "click 1")
+    desktop.point_at(990, 173, "click 1")  # the Shader tab
+    wait_until(lambda: (desktop.screen()[200:, 800:] == (115, 204, 255)).all(axis=2).any())
+    before = desktop.screen()[200:, 800:]
+    edit(shaders / "directional.frag", "-lightDirection", "+lightDirection")
+    wait_until(lambda: (desktop.screen()[200:, 800:] != before).any())
+    desktop.point_at(1000, 275, "click 1")
+    assert "--paint frag:11" in desktop.command()
+
+
+def test_a_uniform_that_nothing_sets_gets_a_control(window, shaders):
+    edit(shaders / "directional.frag", "varying", "uniform float glow;\nvarying")
+    edit(shaders / "directional.frag", "vec3(0.3)", "vec3(glow)")
+    desktop = window("directional --paused --shaders", shaders)
+    assert "nothing sets the uniform glow" in desktop.process.stderr.readline()
+    desktop.xdotool("key l")
+    desktop.point_at(1004, 223, "click 1")
+    assert "--set glow=0.5" in desktop.command()
+
+
+def test_saving_the_python_reloads_it_and_an_exception_keeps_the_picture(window, picture, tmp_path):
+    lesson, _, fragment = copy_lesson("point", tmp_path / "mine", blank=False)
+    desktop = window("mine --paused")
+    edit(lesson, "glm.vec3(1, 1.1, 1.2)", "glm.vec3(2, 1, 0)")
+    moved = picture("point", size=(600, 600), light=(2, 1, 0))
+    desktop.shows(moved)
+    edit(lesson, "        GL.glClear(", "        oops()\n        GL.glClear(")
+    assert "NameError" in desktop.process.stderr.readline()
+    desktop.command("o o o")  # loads the lesson again, as it last was good
+    desktop.shows(moved)
+
+    edit(lesson, "oops()", "assert milliseconds < 20")
+    edit(fragment, "= v_Color", "= v_Color.bgra")
+    desktop.shows(moved[..., ::-1])
+    desktop.command("Right Right")
+    assert any("AssertionError" in desktop.process.stderr.readline() for _ in range(2))
+    desktop.shows(picture("point", seconds=1 / 60, size=(600, 600), light=(2, 1, 0))[..., ::-1])
+
+
+def test_two_canvases_open_where_they_differ_and_fit_a_laptop(window):
+    with x_server("1366x768x24") as display:
+        desktop = window("directional --split --paused", display=display)
+        screen = desktop.screen().astype(int)
+        assert screen.shape[:2] == (598, 1366)
+        width = (1366 - PANEL_POINTS) // 2
+        left, right = screen[50:, 5 : width - 5], screen[50:, width + 5 : 2 * width - 5]
+        assert (abs(left - right).max(axis=2) > 100).mean() > 0.1
+
+
+def test_full_screen_and_text_that_grows(window):
+    desktop = window("point --paused")
+    desktop.xdotool("key F11")
+    wait_until(lambda: f"--size {2000 - 2 * PANEL_POINTS}x1300" in desktop.command())
+    desktop.xdotool("key F11")
+    wait_until(lambda: "--size 600x600" in desktop.command())
 
 
 def test_a_resize(window, picture):
@@ -191,24 +273,19 @@ def test_edit_and_see(window, picture, shaders):
 
     path, red = shaders / "directional.frag", picture("directional", size=(800, 598))
     desktop = window("directional --paused --shaders", shaders)
-    edit(path, "vec3(1.0, 0.0, 0.0)", "vec3(0.0, 1.0, 0.0)")
+    edit(path, "vec4(1.0, 0.0, 0.0", "vec4(0.0, 1.0, 0.0")
     desktop.shows(red[..., [1, 0, 2]])
     assert not error_shows()
 
-    desktop.xdotool("key l")
-    desktop.point_at(
-        400, 300, "click 1"
-    )  # a probe and the lab make the panel long enough to scroll
-    desktop.point_at(820, 300, "click --repeat 9 5")
     edit(path, "void main", "oops void main")
-    assert "directional.frag:12:" in desktop.process.stderr.readline()
+    assert "directional.frag:9:" in desktop.process.stderr.readline()
     wait_until(error_shows)
-    desktop.command("d o o o")  # loads the lesson again, with the last good shaders
+    desktop.command("o o o")  # loads the lesson again, with the last good shaders
     desktop.shows(red[..., [1, 0, 2]])
 
     draft = path.rename(shaders / "draft")
     edit(draft, "oops ", "")
-    edit(draft, "vec3(0.0, 1.0, 0.0)", "vec3(0.0, 0.0, 1.0)")
+    edit(draft, "vec4(0.0, 1.0, 0.0", "vec4(0.0, 0.0, 1.0")
     draft.rename(path)
     desktop.shows(red[..., [1, 2, 0]])
     wait_until(lambda: not error_shows())
@@ -236,9 +313,7 @@ def test_minimised_it_stops_drawing_and_then_goes_on(window):
 
 
 def test_without_slimgui_the_keys_still_work(window, picture):
-    code = (
-        "import sys; sys.modules['slimgui'] = None; from lighting.cli import main; sys.exit(main())"
-    )
+    code = "import sys; sys.modules['slimgui'] = None; from lighting.cli.main import main; sys.exit(main())"
     desktop = window("point --paused", launcher=[sys.executable, "-c", code])
     desktop.xdotool("key a")
     desktop.shows(picture("point", size=(600, 600), no_ambient=True))
@@ -253,8 +328,10 @@ def test_x11_at_a_scale_of_2(window, picture):
     with x_server() as display:
         dpi = ["-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 192"]
         subprocess.run(["xprop", "-display", display, "-root", *dpi], check=True)
-        desktop = window("point --paused --size 300x300", display=display)
-        desktop.point_at(600 + 2 * 23, 2 * 88, "click 1")  # the ambient switch
+        desktop = window("point --paused --size 300x300 --probe 180,100", display=display)
+        assert "--probe 361,201" in desktop.command()
+        desktop.xdotool("key d")
+        desktop.point_at(600 + 2 * 22, 2 * 119, "click 1")  # the ambient switch
         desktop.shows(picture("point", size=(600, 600), no_ambient=True))
         assert desktop.screen().shape == (600, 600 + 2 * PANEL_POINTS, 3)
         desktop.xdotool("key Escape")
@@ -266,10 +343,15 @@ def test_frames_closes_the_window_even_when_paused(lighting, display):
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
 
-def test_frames_are_paced_although_xvfb_ignores_vsync(lighting, display):
-    start = time.monotonic()
-    assert lighting("run point --size 8x8 --frames 121", env={"DISPLAY": display}).returncode == 0
-    assert time.monotonic() - start > 1.9  # a lower bound only: a slow machine cannot fail it
+def test_frames_are_paced_although_xvfb_ignores_vsync(gl_context, display):
+    code = (
+        "import itertools; from lighting.host.window import frames, open_window\n"
+        "with open_window('', (8, 8), {}) as window: print(*itertools.islice(frames(window), 31))"
+    )
+    times = subprocess.check_output(
+        [sys.executable, "-c", code], env=headless_environment(DISPLAY=display)
+    )
+    assert float(times.split()[-1]) > 0.48  # a lower bound only: a slow machine cannot fail it
 
 
 def test_a_soak_keeps_memory_and_gl_objects_flat(gl_context, display, shaders):

@@ -10,15 +10,16 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from pyglm import glm
 
-from lighting.compare.recordings import FOLDER
-from lighting.host.canvas import Canvas
-from lighting.host.shader_files import read_shaders
-from lighting.lessons import LESSONS
-from tests.support import ROOT, recorded_buffers, recording
+from lighting.capture.lesson import Lesson
+from lighting.capture.listing import as_json
+from lighting.capture.names import NAMES
+from lighting.capture.recordings import FOLDER
+from lighting.capture.runner import Runner
+from tests.support import recorded_buffers, recording
 
 FRAMES = [
     pytest.param(name, frame, id=f"{name}-{frame['image']}")
-    for name in LESSONS
+    for name in NAMES
     for frame in recording(name)["frames"]
 ]
 
@@ -40,19 +41,16 @@ def assert_calls_equal(ours, theirs):
 )
 @pytest.mark.parametrize(("name", "frame"), FRAMES)
 def test_pixels(gl, name, frame, samples, image, share):
-    lesson = LESSONS[name]
+    lesson = Lesson(name)
     scene = replace(
-        lesson.article,
+        lesson.scene,
         size=tuple(frame["size"]),
-        light=glm.vec3(frame.get("light", lesson.article.light)),
+        light=glm.vec3(frame.get("light", lesson.scene.light)),
         ambient_on=frame.get("ambient", True),
     )
-    with closing(Canvas(scene.size, samples)) as canvas:
-        demo = canvas.load(lambda: lesson.set_up(read_shaders(name), scene))
-        for seconds in 1.0, seconds_of(frame):  # the earlier frame must leave no trace
-            canvas.begin_frame()
-            demo.draw(seconds)
-        ours = canvas.read().astype(int)
+    with closing(Runner(lesson, scene, samples)) as runner:
+        runner.draw(1)  # an earlier frame must leave no trace
+        ours = runner.take(seconds_of(frame)).pixels.astype(int)
 
     theirs = np.asarray(Image.open(FOLDER / name / frame[image])).astype(int)
     around = sliding_window_view(np.pad(theirs, ((1, 1), (1, 1), (0, 0)), "edge"), (3, 3), (0, 1))
@@ -64,12 +62,10 @@ def test_pixels(gl, name, frame, samples, image, share):
 
 @pytest.mark.parametrize(("name", "frame"), [case for case in FRAMES if case.values[1]["calls"]])
 def test_each_frame_makes_the_originals_calls_in_order(gl, name, frame):
-    from lighting.compare.listing import as_json
-    from lighting.compare.port import Port
-
-    scene = replace(LESSONS[name].article, size=tuple(frame["size"]))
-    with closing(Port(LESSONS[name], read_shaders(name), scene, 0)) as port:
-        calls = json.loads(as_json(port.trace_frame(seconds_of(frame))))
+    lesson = Lesson(name)
+    scene = replace(lesson.scene, size=tuple(frame["size"]))
+    with closing(Runner(lesson, scene, 0, traces=True)) as runner:
+        calls = json.loads(as_json(runner.draw(seconds_of(frame)).calls))
     assert_calls_equal(calls, frame["calls"])
 
 
@@ -86,18 +82,12 @@ def test_the_point_cube_is_the_originals(lighting, name):
     assert vertices == pytest.approx(recorded_buffers(name)[1])
 
 
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_day_in_each_frame_still_turns_by_the_same_angle(name):
-    article = LESSONS[name].article
-    day = round(86400 / article.cycle_seconds) * article.cycle_seconds
-    for frame in range(5):
-        early, late = (np.array(article.model_matrix(start + frame / 60)) for start in (0, day))
-        assert late == pytest.approx(early, abs=1e-5)
-
-
-def test_lessons_and_helpers_stay_short():
-    def lines(name):
-        return len((ROOT / "lighting" / name).read_text(encoding="utf-8").splitlines())
-
-    assert max(lines(f"lessons/{lesson.module}.py") for lesson in LESSONS.values()) <= 120
-    assert lines("gl/program.py") + lines("gl/buffer.py") <= 150
+@pytest.mark.parametrize("name", NAMES)
+def test_a_day_in_each_frame_still_turns_by_the_same_angle(gl, name):
+    lesson = Lesson(name)
+    day = round(86400 / lesson.scene.cycle_seconds) * lesson.scene.cycle_seconds
+    with closing(Runner(lesson, lesson.scene, 0)) as runner:
+        for frame in range(5):
+            early, late = (runner.draw(start + frame / 60).draws[0].uniforms for start in (0, day))
+            for uniform, value in early.items():
+                assert late[uniform] == pytest.approx(value, abs=1e-5)

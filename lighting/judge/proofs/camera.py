@@ -47,9 +47,7 @@ def matrices(attempt: Attempt) -> Iterator[Cause]:
     subsets = [some for count in range(len(names)) for some in combinations(names, count + 1)]
     for some in subsets * (not is_sound):
         if mends_it(mend := _transposing(some)):
-            text = f"{_listed(some)} reach{'es' * (len(some) == 1)} the shader transposed, with rows for columns"
-            help = "send it column by column: `m.to_bytes()` or `glm.value_ptr(m)` for pyglm, and transpose=True for numpy"
-            yield Cause("matrix-transposed", text, help, draw.set_at.get(some[0]))
+            yield transposed(attempt, some)
             attempt.mend(mend)
             return
     for order in list(permutations(names))[1:]:
@@ -60,6 +58,13 @@ def matrices(attempt: Attempt) -> Iterator[Cause]:
             attempt.mend(mend)
             return
     yield from _product(attempt, names, is_sound)
+
+
+def transposed(attempt: Attempt, names: tuple[str, ...]) -> Cause:
+    verb = "reaches" if len(names) == 1 else "reach"
+    text = f"{_listed(names)} {verb} the shader transposed, with rows for columns"
+    help = "GL reads column by column: send pyglm's `m.to_bytes()`, or numpy's with transpose=True"
+    return Cause("matrix-transposed", text, help, attempt.draw.set_at.get(names[0]))
 
 
 def _product(attempt: Attempt, names: list[str], is_sound: bool) -> Iterator[Cause]:
@@ -103,7 +108,7 @@ def _product(attempt: Attempt, names: list[str], is_sound: bool) -> Iterator[Cau
             )
             raise Unchecked
     if not is_sound:
-        raise Unchecked(f"{_listed(names) or 'its vertex shader'} makes no camera that we know")
+        raise Unchecked("its matrices make no perspective or flat camera that we know")
 
 
 def squashing(attempt: Attempt) -> Iterator[Cause]:
@@ -255,7 +260,9 @@ def _differ(picks: Array, others: Array) -> bool:
 def _is_camera(matrix: Array) -> bool:
     """Whether it is a perspective or a flat projection of something with three dimensions."""
     if not is_perspective(matrix):
-        return bool(matrix[3, 3] > 0 and np.linalg.cond(matrix[:3, :3]) < 1e5)
+        return bool(
+            matrix[3, 3] > 1e-6 * abs(matrix).max() and np.linalg.cond(matrix[:3, :3]) < 1e5
+        )
     z, w = matrix[2, :3], matrix[3, :3]
     is_along = lengths(np.cross(z, w)) <= 1e-4 * lengths(w) * max(lengths(z), lengths(w))
     return bool(is_along and np.linalg.cond(matrix[[0, 1, 3], :3]) < 1e4)
@@ -265,7 +272,7 @@ def _misuses_projection(draw: Draw, names: list[str], camera: Array) -> bool:
     """A transposed perspective is still a camera, with other planes than the ones asked for."""
     for name in names:
         for matrix in draw.uniforms[name], draw.uniforms[name].T:
-            if is_projection(matrix) and abs(matrix[3, 2]) == 1 and abs(matrix[2, 3]) != 1:
+            if is_projection(matrix) and abs(matrix[3, 2]) == 1 and abs(matrix[2, 3]) not in (0, 1):
                 return not np.allclose(
                     (np.linalg.pinv(matrix.astype(float)) @ camera)[3], (0, 0, 0, 1), atol=0.02
                 )

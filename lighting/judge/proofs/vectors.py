@@ -13,6 +13,7 @@ from lighting.capture.snapshot import Draw
 from lighting.capture.vectors import Array, dots, lengths, transform, unit
 from lighting.judge import truth
 from lighting.judge.attempt import Attempt, Unchecked, differs
+from lighting.judge.proofs.camera import transposed
 from lighting.judge.truth import SAME_WAY, Truth, eye_normals, is_rigid, nearest_turn, turn_between
 from lighting.judge.verdict import Cause
 
@@ -104,6 +105,20 @@ class Vectors:
         """From eye space to the space in which the way to the bulb is taken."""
         matrix = -self.maps[frame][:, :3] @ np.linalg.pinv(self.poses[frame][:, :3])
         return nearest_turn(matrix) if is_rigid(matrix) else None
+
+    def transposed_for_the_light(self) -> str | None:
+        """A matrix whose transpose would make the way to the bulb follow the object."""
+        draws = self.attempt.draws
+        for name in self.attempt.roles.light_makers:
+            if np.ndim(draws[-1].uniforms.get(name, 0)) == 2:
+                mended = [
+                    replace(d, uniforms=d.uniforms | {name: d.uniforms[name].T}) for d in draws
+                ]
+                maps = zip(map(self._light_map, mended), self.poses, strict=True)
+                turns = [unit(one[:, :3] @ np.linalg.pinv(pose[:, :3])) for one, pose in maps]
+                if is_rigid(turns[0]) and _is_steady(turns):
+                    return name
+        return None
 
     def object_bulb(self, frame: int) -> Array:
         return np.asarray(np.linalg.pinv(self.maps[frame][:, :3]) @ -self.maps[frame][:, 3])
@@ -258,6 +273,10 @@ def _normal_and_position(found: Vectors, lights: list[Array] | None) -> Iterator
                 "take the position through the model matrix before you subtract it from the bulb's"
             )
             yield Cause("position-stale", text, help, attempt.shader_place(light))
+        elif not positions_follow and (name := found.transposed_for_the_light()):
+            if "matrix-transposed" not in attempt.named:
+                yield transposed(attempt, (name,))
+            raise Unchecked
         elif not positions_follow:
             text = f"`{light}` is not the way from the vertex to any one point of the scene"
             help = "subtract the world position from the bulb's; gl_Position is in another space"
@@ -353,8 +372,7 @@ def _normal_matrix(found: Vectors, may_be_camera: bool) -> Iterator[Cause]:
             if undo is np.transpose and "matrix-transposed" in attempt.named:
                 return  # the same mistake again
             if undo is np.transpose and name in attempt.roles.light_makers:
-                text = f"`{name}` reaches the shader transposed, with rows for columns"
-                yield Cause("matrix-transposed", text, "send it column by column", place)
+                yield transposed(attempt, (name,))
             else:
                 yield Cause("normal-matrix", text.format(name=name, normal=normal), help, place)
             return

@@ -10,7 +10,7 @@ import numpy as np
 from lighting.capture.vectors import lengths, unit
 from lighting.errors import LightingError, MissingExtraError
 from lighting.lab.meshes import normals
-from lighting.lab.meshes.model_formats import FORMATS, check_triangle_count
+from lighting.lab.meshes.model_formats import FORMATS, check_triangle_count, refuse_concave_ply
 from lighting.lab.meshes.normals import Mesh
 
 MAX_BYTES = 1 << 30
@@ -27,6 +27,8 @@ def load_model(path: Path) -> Mesh:
 def _read_parts(path: Path) -> list[tuple[Any, Any]]:
     """Each trimesh mesh in the file, with the matrix that places it."""
     kind = path.suffix.lower()[1:]
+    if kind == "gltf":
+        raise LightingError("export it as one binary .glb file, which holds the same model")
     if kind not in FORMATS:
         raise LightingError("--shape takes cube, sphere, torus, or an OBJ, STL, PLY or GLB file")
     if not path.is_file():
@@ -53,6 +55,8 @@ def _read_parts(path: Path) -> list[tuple[Any, Any]]:
     parts = [(part, matrix) for part, matrix in parts if len(getattr(part, "faces", ()))]
     if not parts:
         raise LightingError("it has no faces")
+    for part, _ in parts:
+        refuse_concave_ply(part.metadata.get("_ply_raw"))
     check_triangle_count(sum(len(part.faces) for part, _ in parts))
     return parts
 
@@ -73,8 +77,8 @@ def _fit(parts: list[tuple[Any, Any]]) -> Mesh:
         vertices[:, :3] = (positions - (low + high) / 2) / (extent or 1)
         if own_normals is not None:
             vertices[:, 3:] = own_normals
-        meshes.append(_fill_missing_normals(Mesh(vertices, indices.astype(np.uint32))))
-    mesh = _join(meshes)
+        meshes.append(Mesh(vertices, indices.astype(np.uint32)))
+    mesh = _fill_missing_normals(_join(meshes))
     if not mesh.normals.any():
         raise LightingError("it has no faces with any area")
     return mesh
@@ -113,6 +117,7 @@ def _fill_missing_normals(mesh: Mesh) -> Mesh:
     missing = lengths(mesh.normals) == 0
     if not missing.any():
         return mesh
+    mesh = normals.wound_outward(mesh)
     filled = normals.flat(mesh)
     if not missing.all():
         has_own = ~missing[mesh.indices]

@@ -4,11 +4,20 @@ import codecs
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
 
 from lighting.errors import LightingError
+from lighting.lab.meshes.winding import refuse_concave
 
 MAX_TRIANGLES = 4_000_000
 _CUT_OFF = "the file is cut off"
+_TRIANGULATE = "export it with its faces as plain triangles"
+_FAN = 6
+_PLY_BYTES = {b"char": 1, b"int8": 1, b"short": 2, b"int16": 2, b"int": 4, b"int32": 4}
+_PLY_BYTES |= {b"float": 4, b"float32": 4, b"double": 8, b"float64": 8}
 
 
 def check_triangle_count(count: int) -> None:
@@ -23,7 +32,9 @@ def _plain_text(data: bytes) -> bytes:
 
 
 def _obj(data: bytes) -> bytes:
-    text = re.sub(rb"#[^\n]*", b"", b"\n" + _plain_text(data)).replace(b"\\\n", b" ")
+    text = re.sub(rb"#[^\n]*", b"", b"\n" + _plain_text(data))
+    # A backslash joins lines, unless it is the second byte of a Chinese character.
+    text = text.replace(b"?\\\n", b"?\n").replace(b"\\\n", b" ")
     text = re.sub(rb"\n +", b"\n", text)
     check_triangle_count(text.count(b"\nf "))
     # OBJ states no counts, so a cut shows only in a last line that stops short.
@@ -37,7 +48,27 @@ def _obj(data: bytes) -> bytes:
         raise LightingError("a face names vertex 0, and OBJ counts from 1")
     if b"-" in faces and re.search(rb"\nf [^\n-]*-", faces):
         text = _with_absolute_indices(text)
+    if polygons := re.findall(rb"\nf((?: +[^ \n]+){4,})", text):
+        with suppress(ValueError):  # trimesh will say that it is damaged
+            positions = np.array(re.findall(rb"\nv +([^ \n]+) +([^ \n]+) +([^ \n]+)", text), float)
+            corners = re.sub(rb"/[^ \n]*", b"", b"\n".join(polygons)).split(b"\n")
+            refuse_concave(positions, [[int(n) - 1 for n in line.split()] for line in corners])
+    if b"\nvn " in text and re.search(rb"\nf +\d+(/\d*)?/? ", text):
+        text = _with_a_normal_for_every_face(text)
     return text
+
+
+def _with_a_normal_for_every_face(text: bytes) -> bytes:
+    """trimesh drops all normals if one face lacks them. A zero normal is filled in later."""
+    zero = b"%d" % (text.count(b"\nvn ") + 1)
+
+    def corner(found: re.Match[bytes]) -> bytes:
+        return b" " + found[1] + b"//" + (found[2] or zero)
+
+    def face(line: re.Match[bytes]) -> bytes:
+        return re.sub(rb" (\d+)(?:/\d*(?:/(\d*))?)?", corner, line[0])
+
+    return re.sub(rb"\nf [^\n]*", face, text) + b"\nvn 0 0 0\n"
 
 
 def _with_absolute_indices(text: bytes) -> bytes:
@@ -83,6 +114,10 @@ def _ply(data: bytes) -> bytes:
     header = re.sub(rb"\n\s*(comment|obj_info)[^\n]*|\n\s*(?=\n)", b"", data[:end].lstrip())
     counts = {name: int(n) for name, n in re.findall(rb"element +(\w+) +(\d{1,18})", header)}
     check_triangle_count(counts.get(b"face", 0))
+    if counts.get(b"tristrips"):
+        raise LightingError(f"it holds triangle strips; {_TRIANGULATE}")
+    if binary and _mixes_polygons(header, len(data) - data.find(b"\n", end) - 1):
+        raise LightingError(f"its faces have different numbers of corners; {_TRIANGULATE}")
     body: bytes | memoryview = memoryview(data)[end:]
     if not binary:
         body = re.sub(rb"\n\s+", b"\n", data[end:].rstrip()) + b"\n"
@@ -95,12 +130,51 @@ def _ply(data: bytes) -> bytes:
     return header + body
 
 
+def _mixes_polygons(header: bytes, body_bytes: int) -> bool:
+    """Whether a binary body is longer than triangles would make it, and fits no one other size."""
+    fixed = per_corner = 0
+    for count, properties in re.findall(
+        rb"element +\w+ +(\d{1,18})((?:\s+property[^\n]*)*)", header
+    ):
+        for words in (line.split() for line in properties.strip().split(b"\n")):
+            sizes = [_PLY_BYTES.get(word.lstrip(b"u"), 0) for word in words[1:-1]]
+            fixed += int(count) * sum(sizes[:2])
+            per_corner += int(count) * sum(sizes[2:]) * (2 if words[-1:] == [b"texcoord"] else 1)
+    corners = (body_bytes - fixed) / (per_corner or 1)
+    return bool(per_corner) and corners > 3 and not corners.is_integer()
+
+
+def refuse_concave_ply(elements: Any) -> None:
+    """`elements` is what trimesh has read, before it made triangles of it."""
+    if elements and "face" in elements:
+        vertices, faces = elements["vertex"]["data"], elements["face"]["data"]
+        names = faces.keys() if isinstance(faces, dict) else faces.dtype.names
+        polygons = faces[next(name for name in names if name.startswith("vertex_ind"))]
+        polygons = polygons["f1"] if polygons.dtype.names else polygons
+        if polygons.shape[1:] != (3,):
+            refuse_concave(np.column_stack([vertices[axis] for axis in "xyz"]), list(polygons))
+
+
 def _glb(data: bytes) -> bytes:
     if data[:4] == b"glTF" and len(data) < int.from_bytes(data[8:12], "little"):
         raise LightingError(_CUT_OFF)
     description = data[20 : 20 + int.from_bytes(data[12:16], "little")]
     if re.search(rb'"extensionsRequired"[^\]]*(draco_mesh|meshopt)_compression', description):
         raise LightingError("its mesh is compressed; export it without Draco or meshopt")
+    with suppress(
+        ValueError, LookupError, TypeError, AttributeError
+    ):  # trimesh will say it is damaged
+        scene = json.loads(description)
+        for part in (part for mesh in scene.get("meshes", ()) for part in mesh["primitives"]):
+            if part.get("mode") == _FAN:
+                raise LightingError(f"it holds triangle fans; {_TRIANGULATE}")
+            used = [
+                part["attributes"].get("POSITION"),
+                part["attributes"].get("NORMAL"),
+                part.get("indices"),
+            ]
+            if any("sparse" in scene["accessors"][number] for number in used if number is not None):
+                raise LightingError("its vertices are in sparse accessors; export it without those")
     return data
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lighting.capture.vectors import Array, face_normals, lengths, unit
+from lighting.lab.meshes.winding import outward, welded
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,10 @@ class Mesh:
         return self.vertices[:, 3:]
 
 
+def wound_outward(mesh: Mesh) -> Mesh:
+    return Mesh(mesh.vertices, outward(mesh.positions, mesh.indices.reshape(-1, 3)).ravel())
+
+
 def flat(mesh: Mesh) -> Mesh:
     """Every triangle gets three vertices of its own, all with the triangle's normal."""
     corners, normals = _faces(mesh)
@@ -32,9 +37,7 @@ def flat(mesh: Mesh) -> Mesh:
 
 def smooth(mesh: Mesh) -> Mesh:
     """Vertices in one place become one, with the normalised sum of the faces' normals there."""
-    cells = np.round((mesh.positions + 1) * 1e6).astype(np.int64)  # the mesh fits the unit cube
-    keys = cells[:, 0] << 42 | cells[:, 1] << 21 | cells[:, 2]
-    _, kept, merged = np.unique(keys, return_index=True, return_inverse=True)
+    kept, merged = welded(mesh.positions)
     indices = merged[mesh.indices]
 
     # Weighted by the angle at each corner, so that a square cut in two still counts once.

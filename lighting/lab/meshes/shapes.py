@@ -28,7 +28,8 @@ def with_shape(scene: Scene, shape: str, normals_kind: str | None) -> Scene:
 @lru_cache(maxsize=3)
 def mesh_for(shape: str, normals_kind: str | None) -> Mesh:
     if normals_kind:
-        return (normals.flat if normals_kind == "flat" else normals.smooth)(mesh_for(shape, None))
+        mesh = normals.wound_outward(mesh_for(shape, None))
+        return normals.flat(mesh) if normals_kind == "flat" else normals.smooth(mesh)
     if shape == "cube":  # the first article's winds both ways, so its normals cannot be worked out
         return Mesh(point_scene.VERTICES[:, [0, 1, 2, -3, -2, -1]], point_scene.INDICES)
     if shape == "sphere":

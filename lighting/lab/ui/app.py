@@ -147,6 +147,9 @@ def _most_different_moment(stage: Stage) -> float:
     for seconds in moments:
         stage.draw(seconds)
         left, right = (pane.runner.canvas.read().astype(int) for pane in stage.panes)
-        differences.append(abs(left - right).sum())
+        shades = (
+            np.bincount(right[..., :3].sum(axis=2).ravel() // 12) > 30
+        ).sum()  # one flat face shows little
+        differences.append(abs(left - right).sum() * (10 if shades > 2 else 1))
     stage.show(settings)
     return float(moments[np.argmax(differences)])

@@ -103,9 +103,10 @@ class Controls:
             pixel = None
             if self.settings.probe:
                 side, x = divmod(self.settings.probe[0], old[0])
-                x = int(new[0] / 2 + (x + 0.5 - old[0] / 2) * new[1] / old[1])
-                y = int((self.settings.probe[1] + 0.5) * new[1] / old[1])
-                pixel = (x + side * new[0], y) if 0 <= x < new[0] else None
+                scale = new[1] / old[1] if self.settings.canvas_count == 1 else min(new) / min(old)
+                from_middle = np.add((x, self.settings.probe[1]), 0.5) - np.divide(old, 2)
+                x, y = np.floor(np.divide(new, 2) + from_middle * scale).astype(int).tolist()
+                pixel = (x + side * new[0], y) if 0 <= x < new[0] and 0 <= y < new[1] else None
             self.change(size=new, probe=pixel)
 
     def reload(self) -> None:
@@ -156,7 +157,7 @@ class Controls:
 
     def uniforms(self, unset: bool) -> dict[str, Array]:
         """Those that the lesson leaves to the reader, or those that it sets."""
-        draws = self.stage.own_pane.frame.draws
+        draws = [draw for pane in self.stage.panes for draw in pane.frame.draws]
         return {
             name: value
             for draw in draws

@@ -8,6 +8,7 @@ from slimgui import imgui
 
 from lighting.capture.vectors import Array
 from lighting.errors import shown_path
+from lighting.lab.pane import UNSET
 from lighting.lab.settings import NORMAL_MATRICES, NORMALS
 from lighting.lab.ui import probe_tabs, widgets
 from lighting.lab.ui.controls import MOVE, STRETCH, TABS, Controls, Sliders
@@ -25,25 +26,25 @@ def lay_out(controls: Controls) -> None:
     )
     if picked is not None:
         controls.switch_lesson(controls.lessons[picked])
-    status = f"{player.fps or '--'} FPS" if player.turning else f"paused at {player.seconds:.3f} s"
+    status = f"{player.fps or '--'} FPS" if player.turning else "paused"
     widgets.wrapped(f"{scene.title}, {status}", widgets.GREY)
     if controls.error:
         widgets.wrapped(controls.error, widgets.RED)
-    for problem in controls.problems[:3]:
-        widgets.wrapped(problem.partition("; try --set")[0], widgets.YELLOW)
+    for problem in [one for one in controls.problems if not one.startswith(UNSET)][:3]:
+        widgets.wrapped(problem, widgets.YELLOW)
+    if unset := controls.uniforms(unset=True).keys() - dict(controls.settings.uniforms).keys():
+        widgets.wrapped(f"Nothing sets {', '.join(sorted(unset))}: see the lab.", widgets.YELLOW)
     imgui.separator()
 
     _switch(controls, "Rotation", player.turning, "Space")
     cycle = scene.cycle_seconds
     if moved := widgets.sliders(
-        "Time", [player.seconds % cycle], 0, cycle * 0.9999, "Right", "%.2f s"
+        "Time", [player.seconds % cycle], 0, cycle * 0.9999, "Right", "%.3f s"
     ):
         controls.scrub(moved[1])
     if scene.has_bulb:
         _switch(controls, "Ambient light", not controls.settings.no_ambient, "A")
     _sliders(controls, controls.light)
-    for name, value in controls.uniforms(unset=True).items():
-        _uniform(controls, name, name, value)
     _buttons(controls, "R", "F11", "Esc")
     if controls.notice:
         widgets.wrapped(controls.notice, widgets.YELLOW)
@@ -67,6 +68,8 @@ def lay_out(controls: Controls) -> None:
 
 def _lab(controls: Controls) -> None:
     settings, has_bulb = controls.settings, controls.scene.has_bulb
+    for name, value in controls.uniforms(unset=True).items():
+        _uniform(controls, name, name, value)
     _switch(controls, "Show normals", "normals" in settings.show, "N")
     light = "Show the bulb, to drag it" if has_bulb else "Show the light"
     _switch(controls, light, "light" in settings.show, "B")

@@ -37,7 +37,7 @@ export function pointScene(gl, lesson) {
   }
   return {
     turn,
-    darken() { gl.uniform4f(at.AmbientColor, 0, 0, 0, 1); draw(); },
+    setAmbient(level) { gl.uniform4f(at.AmbientColor, level, level, level, 1); draw(); },
     moveBulb() { gl.uniform3f(at.LightPosition, 1.6, 1, 1.5); draw(); },
   };
 }

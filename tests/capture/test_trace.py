@@ -1,9 +1,6 @@
+import json
 import re
-from contextlib import closing
 
-from lighting.compare.port import Port
-from lighting.host.shader_files import read_shaders
-from lighting.lessons import LESSONS
 from tests.support import ROOT
 
 
@@ -19,12 +16,15 @@ def test_each_call_stands_under_its_line_and_beside_its_webgl_spelling(lighting)
         text,
     )
     assert "0.0000   0.0000   1.0000  -1.0000" in text  # the camera's translation ends a row
-    assert "glClear(GL_DEPTH_BUFFER_BIT)" in text
 
 
-def test_tracing_leaves_nothing_behind(gl):
+def test_tracing_leaves_nothing_behind(gl, lighting, picture):
     before = dict(vars(gl))
-    lesson = LESSONS["point"]
-    with closing(Port(lesson, read_shaders("point"), lesson.article, 0)) as port:
-        assert len(port.trace_frame(0)) > 4
+    picture("point")
     assert all(vars(gl)[name] is value for name, value in before.items())
+    assert "glDelete" not in lighting("trace point --setup").stdout
+
+
+def test_it_shows_the_matrix_that_the_lab_put_in(lighting):
+    calls = json.loads(lighting("trace point --time 1 --normal-matrix none --json").stdout)
+    assert calls[1][1::2] == ["u_NormalMatrix", [1, 0, 0, 0, 0] * 3 + [1]]

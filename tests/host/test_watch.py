@@ -2,7 +2,7 @@
 
 import pytest
 
-from lighting.host.shader_files import ShaderWatch
+from lighting.host.watch import Watch
 
 
 def answers(watch, looks):
@@ -10,7 +10,7 @@ def answers(watch, looks):
 
 
 def test_a_save_counts_once_at_the_second_look(shaders):
-    watch = ShaderWatch({"point"}, shaders)
+    watch = Watch(shaders.iterdir())
     assert not any(answers(watch, 3))
     (shaders / "point.frag").write_text("new")
     assert answers(watch, 4) == [False, True, False, False]
@@ -21,7 +21,7 @@ FIRST_HALVES = {"emptied": lambda path: path.write_text(""), "removed": lambda p
 
 @pytest.mark.parametrize("first_half", FIRST_HALVES.values(), ids=FIRST_HALVES)
 def test_a_save_that_stalls_halfway_is_waited_for(shaders, first_half):
-    watch = ShaderWatch({"point"}, shaders)
+    watch = Watch(shaders.iterdir())
     first_half(shaders / "point.frag")
     assert not any(answers(watch, 15))
     (shaders / "point.frag").write_text("new")
@@ -30,7 +30,7 @@ def test_a_save_that_stalls_halfway_is_waited_for(shaders, first_half):
 
 @pytest.mark.parametrize("first_half", FIRST_HALVES.values(), ids=FIRST_HALVES)
 def test_a_file_left_empty_or_removed_counts_in_the_end(shaders, first_half):
-    watch = ShaderWatch({"point"}, shaders)
+    watch = Watch(shaders.iterdir())
     first_half(shaders / "point.frag")
     assert answers(watch, 40).count(True) == 1
     (shaders / "point.vert").write_text("new")

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from lighting import arguments
+from lighting.cli import arguments
 from lighting.errors import LightingError
 from lighting.lab.options import OPTIONS, render_command, settings_from
 from lighting.lab.settings import Settings
@@ -55,6 +55,8 @@ def under_4_gb():
             "point --show Normals, light --shape Torus",
             {"show": ("normals", "light"), "shape": "torus"},
         ),
+        ("point --show light --show normals", {"show": ("light", "normals")}),
+        ("point --set a=1, -2， 3 --set b＝true", {"uniforms": (("a", (1, -2, 3)), ("b", (1,)))}),
         ("point --normal-matrix Inverse_Transpose", {"normal_matrix": "inverse-transpose"}),
     ],
 )
@@ -107,6 +109,8 @@ def test_any_text_gives_settings_or_a_message(flag, text):
         orbit=st.tuples(*[st.floats(-360, 360)] * 2),
         show=st.sampled_from([(), ("normals", "light")]),
         split=st.booleans(),
+        uniforms=st.sampled_from([(), (("a", (1.5,)), ("b[1].c", (-1, 0, 2)))]),
+        paint=st.sampled_from([None, ("vert", 19)]),
     )
 )
 def test_the_printed_command_gives_the_same_settings(settings):
@@ -141,7 +145,15 @@ def test_the_printed_command_gives_the_same_settings(settings):
         ("run point --samples 64", "driver's limit"),
         ("probe point 300 0", "outside the 300x300"),
         ("probe point -1 0", "between 0"),
-        ("compare --original page.html", "needs a LESSON"),
+        ("compare --original page.html", "no page at"),
+        ("render point --set u_Nothing=1 -o a.png", "no u_Nothing, but"),
+        ("render point --set u_LightColor=1,1 -o a.png", "takes 4 numbers"),
+        ("render point --set u_LightColor -o a.png", "NAME=VALUES"),
+        ("render point --paint frag:1 -o a.png", "assigns nothing"),
+        ("render point --split --beside point -o a.png", "choose one"),
+        ("check nothing.py", "no such file"),
+        ("check .", "name a file"),
+        ("check http://127.0.0.1:1/ --watch", "needs files"),
         ("compare point --click button", "need --original"),
     ],
 )
@@ -169,7 +181,7 @@ def test_extremes_within_the_limits_draw(lighting, tmp_path, options):
         f"render point --show normals,light --probe 0,0 {options} -o a.png", preexec_fn=under_4_gb
     )
     assert (result.returncode, result.stderr) == (0, "")
-    assert Image.open(tmp_path / "a.png").size == parse(f"run point {options}").canvas_size
+    assert Image.open(tmp_path / "a.png").size == (parse(f"run point {options}").size or (300, 300))
 
 
 def test_a_driver_that_cannot_antialias_draws_unless_asked_to(lighting, tmp_path):
@@ -266,8 +278,8 @@ def test_with_no_opengl_it_says_what_to_install(lighting, tmp_path, command, mis
 )
 def test_the_sessions_glfw_loads_without_a_second_python(environment, protocol):
     code = (
-        "import subprocess, lighting.cli; subprocess.Popen = None;"
-        "lighting.cli.prepare_process(debug=False);"
+        "import subprocess, lighting.cli.main; subprocess.Popen = None;"
+        "lighting.cli.main.prepare_process();"
         "import glfw; print(glfw.get_version_string())"
     )
     assert protocol in subprocess.check_output(
@@ -277,10 +289,15 @@ def test_the_sessions_glfw_loads_without_a_second_python(environment, protocol):
 
 def test_importing_changes_no_global_and_help_loads_nothing_heavy(gl_context):
     code = (
-        "import os, sys; before = dict(os.environ); import lighting.cli;"
-        "lighting.arguments.build_parser();"
+        "import os, sys; before = dict(os.environ); import lighting.cli.main;"
+        "lighting.cli.arguments.build_parser();"
         "assert not {'numpy', 'OpenGL', 'glfw'} & set(sys.modules);"
         "import lighting.lab.stage, lighting.host.window, OpenGL;"
         "assert OpenGL.ERROR_CHECKING and os.environ == before"
     )
     subprocess.run([sys.executable, "-c", code], check=True, env={"WAYLAND_DISPLAY": "way"})
+
+
+def test_a_broken_accelerator_is_no_traceback(lighting, tmp_path):
+    (tmp_path / "OpenGL_accelerate.py").write_text("raise ValueError('numpy.dtype size changed')")
+    assert lighting("check point", env={"PYTHONPATH": str(tmp_path)}).returncode == 0

@@ -1,0 +1,191 @@
+"""Each lesson is a program by itself, a copy is one too, and the lab keeps each to its own canvas."""
+
+import json
+import re
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+from lighting.capture.names import NAMES, path_of
+from lighting.cli.copies import copy_lesson
+from lighting.lab.settings import Settings
+from lighting.lab.stage import Stage
+from tests.support import (
+    ROOT,
+    assert_refused,
+    edit,
+    headless_environment,
+    rgb,
+    running,
+    wait_until,
+    x_server,
+)
+
+LOADS = """
+import json, runpy, sys
+before = set(sys.modules)
+runpy.run_path(sys.argv[1])
+print(json.dumps({n: getattr(sys.modules[n], "__file__", None) for n in set(sys.modules) - before}))
+"""
+DRAW = "        GL.glDrawElements("
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return copy_lesson("point", tmp_path / "我的 copy", blank=False)[0]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_lesson_needs_a_few_files_and_the_four_core_packages(gl_context, name):
+    loaded = json.loads(subprocess.check_output([sys.executable, "-c", LOADS, path_of(name)]))
+    packages = {
+        n.partition(".")[0] for n, file in loaded.items() if file and "site-packages" in file
+    }
+    assert packages <= {"OpenGL", "glfw", "numpy", "pyglm"}
+    ours = {n for n, file in loaded.items() if n.startswith("lighting") and "__init__" not in file}
+    assert {
+        name for name in ours if not name.startswith(("lighting.gl.", "lighting.lessons."))
+    } == {f"lighting.host.{part}" for part in ("loop", "scene", "window")}
+    assert len(ours) <= 8
+    assert "lighting.lessons.point" not in ours or name == "point-per-fragment"
+
+
+@pytest.mark.parametrize("name", [*NAMES, "a copy"])
+def test_by_itself_it_shows_the_articles_picture_turning(gl_context, copy, tmp_path, name):
+    script, (width, height) = copy if name == "a copy" else path_of(name), (600, 598)
+    with x_server("900x700x24") as display:
+        environment = headless_environment(DISPLAY=display)
+        with running([sys.executable, script], cwd=tmp_path, env=environment):
+
+            def screen():
+                return np.asarray(ImageGrab.grab((0, 0, width, height), xdisplay=display)).astype(
+                    int
+                )
+
+            wait_until(
+                lambda: screen()[5, 5].tolist() == [51 if name == "directional" else 255] * 3
+            )
+            first = screen()
+            red, green, blue = first[300, 400 if name == "directional" else 300]
+            assert red > 70 > green + blue if name == "directional" else blue >= green >= red < 30
+            wait_until(lambda: (screen() != first).any())
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_command_takes_a_copy(lighting, picture, tmp_path, name):
+    assert lighting(f"copy {name} mine").returncode == 0
+    assert {path.name for path in (tmp_path / "mine").iterdir()} == {
+        "lesson.py",
+        f"{name}.vert",
+        f"{name}.frag",
+    }
+    assert "lighting.lessons" not in (tmp_path / "mine/lesson.py").read_text()
+    for command in (
+        "render mine --time 1 -o a.png",
+        "probe mine/lesson.py 9 9",
+        "trace mine",
+        "compare mine",
+    ):
+        result = lighting(command)
+        assert (result.returncode, result.stderr) == (0, "")
+    assert (rgb(tmp_path / "a.png") == picture(name, seconds=1)).all()
+
+
+def test_a_copy_overwrites_nothing(lighting, tmp_path):
+    (tmp_path / "point.frag").write_text("mine")
+    assert_refused(lighting("copy point ."), "point.frag is there already")
+    assert [path.name for path in tmp_path.iterdir()] == ["point.frag"]
+
+
+@pytest.mark.parametrize("name", ["directional", "point"])
+def test_a_version_1_copy_still_runs(picture, name):
+    stored = ROOT / "tests/cases/copies/version-1" / name
+    assert (
+        picture(str(stored), seconds=1, shape="torus") == picture(name, seconds=1, shape="torus")
+    ).all()
+
+
+def test_a_fifth_lesson_needs_no_edit_to_the_package(lighting, copy):
+    edit(copy, '"point", "Point light"', '"fifth", "Mine"')
+    for end in "vert", "frag":
+        copy.with_name(f"point.{end}").rename(copy.with_name(f"fifth.{end}"))
+    assert "is the predicted one" in lighting("probe", copy, 180, 100).stdout
+    assert lighting("check", copy).returncode == 0
+    assert_refused(lighting("compare", copy), "fifth has no original")
+
+
+def test_an_exception_has_its_file_and_line(lighting, copy):
+    edit(copy, DRAW, f"        print('noise'); 1 / 0\n{DRAW}")
+    line = copy.read_text().split("1 / 0")[0].count("\n") + 1
+    result = lighting("probe", copy, 1, 1, "--json")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert f"lesson.py:{line}: ZeroDivisionError" in result.stderr
+
+
+def test_a_lesson_that_counts_frames_is_stepped_to_the_moment(picture, copy):
+    edit(copy, "DEGREES_PER_SECOND * milliseconds / 1000 % 360", "next(frames) * 0.5")
+    edit(copy, "    def animation(", "    frames = iter(range(10**9))\n\n    def animation(")
+    with closing(Stage(Settings(str(copy)))) as stage:
+        for seconds in 2, 3, 3, 1:
+            assert (stage.picture(seconds)[..., :3] == picture("point", seconds=seconds)).all()
+
+
+def test_what_a_pyopengl_tutorial_teaches_works(picture, copy):
+    edit(
+        copy,
+        "from OpenGL import GL\n",
+        "from OpenGL import GL\nfrom OpenGL.GL import *\nfrom OpenGL.GL import shaders\n",
+    )
+    extra = """
+        assert glGenBuffers(1) and glGetUniformLocation(program, "nothing") == -1
+        glUniform3fv(u_light_position, 1, [1, 1.1, 1.2])
+        shaders.compileShader("#version 330 core\\nvoid main() {}", GL_VERTEX_SHADER)
+        glBindFramebuffer(GL_FRAMEBUFFER, glGenFramebuffers(1))
+        glBindFramebuffer(GL_FRAMEBUFFER, 0)
+"""
+    edit(copy, DRAW, extra + DRAW)
+    assert (picture(str(copy)) == picture("point")).all()
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        "glPolygonMode(GL_FRONT_AND_BACK, GL_LINE)",
+        "glEnable(GL_SCISSOR_TEST); glScissor(0, 0, 150, 150)",
+        "glEnable(GL_BLEND); glBlendFunc(GL_ONE, GL_ONE); glBlendEquation(GL_FUNC_SUBTRACT)",
+        "glColorMask(True, False, False, True)",
+        "glEnable(GL_CULL_FACE); glFrontFace(GL_CW)",
+        "glDepthFunc(GL_GREATER); glClearDepth(0); glDepthRange(0.5, 1)",
+        "glEnable(GL_STENCIL_TEST); glStencilFunc(GL_EQUAL, 1, 255); glStencilMask(0)",
+        "glEnable(GL_RASTERIZER_DISCARD)",
+        "glViewport(0, 0, 100, 100); glActiveTexture(GL_TEXTURE3); glPixelStorei(GL_PACK_ROW_LENGTH, 7)",
+        "glClearColor(1, 0, 0, 1); glBindBuffer(GL_PIXEL_PACK_BUFFER, glGenBuffers(1))",
+        "glClearColor(1, 0, 0, 1); glBindSampler(0, glGenSamplers(1)); glBindTexture(GL_TEXTURE_2D, glGenTextures(1))",
+    ],
+)
+def test_state_that_a_lesson_sets_is_its_own(picture, copy, calls):
+    calls = re.sub(r"\b(gl|GL_)", r"GL.\1", calls)
+    edit(copy, "    page.on_change(", f"    {calls}\n    page.on_change(")
+    settings = Settings(str(copy), beside="point", show=("normals", "light"), probe=(480, 100))
+    with (
+        closing(Stage(settings)) as stage,
+        closing(Stage(replace(settings, lesson="point"))) as plain,
+    ):
+        first, both, expected = stage.picture(2), stage.picture(1), plain.picture(1)
+        assert (both[:, 300:] == expected[:, 300:]).all()
+        assert (both[40:, :300] != expected[40:, :300]).any()
+        assert (stage.picture(2) == first).all()  # and it is still set when its turn comes again
+        assert stage.probe.verdict == "agrees"
+
+
+def test_the_articles_steps_are_marked_in_each_lesson():
+    for name in NAMES[:3]:
+        text = Path(path_of(name)).read_text(encoding="utf-8")
+        assert "# From the article: " in text
+        assert "        page.request_animation_frame(animation)\n\n" in text
