@@ -1,8 +1,9 @@
-PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 LESSONS := directional point point-stale point-per-fragment
 RUN_LESSONS := $(addprefix run-,$(LESSONS))
+# The first of these that is new enough. macOS's own python3 is not.
+PYTHON ?= python3 python3.13 python3.12 python3.14 python3.11 python3.10 python3.15 python
 
 .PHONY: help $(RUN_LESSONS) run-split compare test lint bench docs clean
 
@@ -16,7 +17,7 @@ help:
 	@echo 'make test                    run the tests'
 	@echo 'make lint                    run ruff and mypy'
 	@echo 'make bench                   time the product beside its peers'
-	@echo 'make docs                    redraw the pictures in docs/ and renew its links to code'
+	@echo 'make docs                    renew the pictures, output and links to code in the docs'
 	@echo 'make clean                   remove the virtual environment and build files'
 	@echo
 	@echo 'ARGS passes options: make run-point ARGS="--show normals,light"'
@@ -38,23 +39,36 @@ lint: $(VENV)/has-dev
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
 
-bench: $(VENV)/has-bench
+bench: $(VENV)/has-dev
 	@$(BIN)/python -m tests.benchmarks.bench $(ARGS)
 
 docs: $(VENV)/has-base
-	$(BIN)/python docs/draw_pictures.py
-	$(BIN)/python docs/link_lines.py
+	$(BIN)/python -m docs.draw_pictures
+	$(BIN)/python -m docs.renew_text
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info
 
-$(BIN)/pip:
-	$(PYTHON) -m venv $(VENV)
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'
+
+# It is made afresh if an earlier try left one that is broken or too old.
+$(VENV)/has-python:
+	@$(BIN)/python $(NEW_ENOUGH) 2>/dev/null && test -e $(BIN)/pip && touch $@ && exit; \
+	for python in $(PYTHON) ''; do "$$python" $(NEW_ENOUGH) 2>/dev/null && break; done; \
+	if [ -z "$$python" ]; then \
+	  echo 'lighting needs Python 3.10 or newer, and found none among: $(PYTHON)' >&2; \
+	  echo 'Install one (macOS: brew install python), or name it: make PYTHON=/path/to/python' >&2; \
+	  exit 2; \
+	fi; \
+	if ! "$$python" -c 'import ensurepip, venv' 2>/dev/null; then \
+	  echo "$$python cannot make a virtual environment. Debian or Ubuntu: sudo apt install $${python##*/}-venv" >&2; \
+	  exit 2; \
+	fi; \
+	"$$python" -m venv $$(test -e $(VENV)/pyvenv.cfg && echo --clear) $(VENV) && touch $@
 
 EXTRAS_dev := [mesh,browser,dev]
-EXTRAS_bench := [mesh,browser,dev,bench]
 
-$(VENV)/has-base $(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: setup.cfg | $(BIN)/pip
+$(VENV)/has-base $(VENV)/has-dev: $(VENV)/has-%: setup.cfg | $(VENV)/has-python
 	@echo 'Installing into $(VENV) ...'
 	@$(BIN)/python -m pip install --quiet --editable '.$(EXTRAS_$*)'
 	@touch $@

@@ -57,8 +57,8 @@ class Visit:
         """To end a sentence with."""
         if self.files and self.files.refused:
             return (
-                f"; it asked for {shown_path(self.files.refused[0])}, which lighting does not serve: "
-                "it is hidden, or is not code and lies outside the page's folder"
+                f"; it asked for {shown_path(self.files.refused[0])}, which lighting does not "
+                "serve: it is hidden, or is not code and lies outside the page's folder"
             )
         missing = [url for url in self.missing_files if not url.endswith("favicon.ico")]
         names = [unquote(without_secrets(url)).removeprefix(ORIGIN) for url in missing[:1]]
@@ -89,7 +89,8 @@ class Visit:
                     await browser.close()
 
     async def _capture(self, browser: Browser, frames: tuple[int, ...]) -> None:
-        page, spoilers = await self._new_page(browser), []
+        page = await self._new_page(browser)
+        spoilers: list[int] = []
         while True:  # afresh each time that a control cannot be put back
             root = await self._load(page)
             call = "given => lightingCapture.run(...given)"

@@ -20,7 +20,8 @@ class LessonError(LightingError):
     def __init__(self, failure: Failure) -> None:
         self.failure, text, place = failure, failure.text, failure.place
         if place:
-            text = f"{shown_path(place.file)}:{place.line}: {text}\n{place.line:5} | {place.text[:200]}"
+            where = f"{shown_path(place.file)}:{place.line}"
+            text = f"{where}: {text}\n{place.line:5} | {place.text[:200]}"
         super().__init__(text)
 
 

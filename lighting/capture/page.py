@@ -124,15 +124,15 @@ class _Reader:
             elements = Elements(
                 given[0], given[1], given[3], self._bytes(draw), DTYPES.get(given[2], "u4")
             )
-        uniforms = _uniforms(draw["uniforms"])
+        uniforms, place = _uniforms(draw["uniforms"]), _place(self._visit, draw["place"])
         set_at = {name: _place(self._visit, place) for name, place in draw["setAt"].items()}
         samplers = {one["name"] for one in draw["uniforms"] if one["type"] not in TYPES}
         never_set = {
             name for name in uniforms if not {name, re.sub(r"\[\d+]$", "", name)} & set(set_at)
         }
         return Draw(
-            self._shader(draw["vertex"]),
-            self._shader(draw["fragment"]),
+            self._shader(draw["vertex"], place and place.file),
+            self._shader(draw["fragment"], place and place.file),
             {one["name"]: self._attribute(one) for one in draw["attributes"]},
             uniforms,
             elements,
@@ -150,24 +150,28 @@ class _Reader:
             if draw["hasBlocks"]
             else "instancing" * ("Instanced" in draw["call"]),
             set_at={name: place for name, place in set_at.items() if place},
-            place=_place(self._visit, draw["place"]),
+            place=place,
         )
 
     def _attribute(self, one: Any) -> Attribute:
         place = _place(self._visit, one.get("place"))
         if not one["enabled"]:
             return Attribute(constant=tuple(n or 0 for n in one["constant"]), place=place)
-        layout = (one[name] for name in ("size", "stride", "offset", "normalized"))
-        return Attribute(self._bytes(one), DTYPES.get(one["type"], "f4"), *layout, place=place)
+        size, stride, offset = one["size"], one["stride"], one["offset"]
+        dtype = DTYPES.get(one["type"], "f4")
+        return Attribute(
+            self._bytes(one), dtype, size, stride, offset, one["normalized"], place=place
+        )
 
     def _bytes(self, holder: Any) -> Array:
         return (
             np.zeros(0, np.uint8) if holder.get("bytes") is None else self._buffers[holder["bytes"]]
         )
 
-    def _find_shader(self, text: str) -> ShaderText:
+    def _find_shader(self, text: str, likely_file: str | None = None) -> ShaderText:
         versioned = "#version 100\n" * ("#version" not in text) + text.replace("\r\n", "\n")
-        return ShaderText.find(versioned, self._visit.texts)
+        names = sorted(self._visit.texts, key=lambda name: name != likely_file)
+        return ShaderText.find(versioned, {name: self._visit.texts[name] for name in names})
 
     def _shader_failure(self, failure: Any) -> Failure:
         line, cause = first_error(failure["log"].replace("\0", ""))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from OpenGL import GL
 
-from lighting.capture.snapshot import DTYPES, Attribute, Elements, Place
+from lighting.capture.snapshot import DTYPES, UNFED, Attribute, Elements, Place
 from lighting.capture.vectors import Array
 from lighting.host.framebuffer import get_integer
 
@@ -40,14 +40,16 @@ class Geometry:
         return self._elements.setdefault((mode, count, kind, first, buffer), elements)
 
     def attribute(self, location: int, elements: Elements, place: Place | None) -> Attribute:
-        answers = np.zeros((len(_LAYOUT), 4), np.int32)
+        answers: Any = np.zeros((len(_LAYOUT), 4), np.int32)
         for query, answer in zip(_LAYOUT, answers, strict=True):
             GL.glGetVertexAttribiv(location, query, answer)
         enabled, buffer, kind, size, stride, normalized, divisor = answers[:, 0].tolist()
         if not enabled:
             # A compatibility context has no current value for attribute 0.
-            asked = location and GL.glGetVertexAttribfv(location, GL.GL_CURRENT_VERTEX_ATTRIB)
-            return Attribute(constant=tuple(asked) if location else (0, 0, 0, 1), place=place)
+            asked = (
+                GL.glGetVertexAttribfv(location, GL.GL_CURRENT_VERTEX_ATTRIB) if location else UNFED
+            )
+            return Attribute(constant=tuple(asked), place=place)
         offset = int(GL.glGetVertexAttribPointerv(location, GL.GL_VERTEX_ATTRIB_ARRAY_POINTER) or 0)
         dtype, data = DTYPES.get(kind, "f4"), self._bytes(buffer)
         if not buffer and offset > 1 << 16 and len(elements.indices):  # the program's own memory

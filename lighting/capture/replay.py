@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 from OpenGL import GL
 
-from lighting.capture.snapshot import Draw
+from lighting.capture.snapshot import UNFED, Draw
 from lighting.capture.vectors import Array
 from lighting.errors import LightingError
 from lighting.gl.shader_file import ShaderError, first_error
@@ -26,7 +26,7 @@ class ReplayError(LightingError):
 
 
 def present(values: Array) -> Array:
-    """Which numbers are values. The rest are components that it lacks, or lines that did not run."""
+    """Which numbers are values, and not components that one lacks or lines that did not run."""
     there: Array = ~((values < ABSENT * 1e-10) & (values > ABSENT * 10))
     return there
 
@@ -114,9 +114,9 @@ class Replay:
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glViewport(*draw.viewport)
         corners = draw.elements.triangles
-        with self._prepared(draw, draw.fetch(corners), None, {"lighting_paints": True}) as program:
-            with _its_tests(draw):
-                _draw_triangles(program, slot, corners.size)
+        options = {"lighting_paints": True}
+        with self._prepared(draw, draw.fetch(corners), None, options) as program, _its_tests(draw):
+            _draw_triangles(program, slot, corners.size)
 
     def close(self) -> None:
         for program in self._programs.values():
@@ -164,7 +164,7 @@ class Replay:
             value = given.get(name.replace(RENAMED, ""), np.zeros(uniform.shape))
             uniform.upload(value)
             units += [int(np.ravel(np.asarray(value))[0])] * (uniform.type == "sampler")
-        unfed = np.tile((0, 0, 0, 1), (len(next(iter(vertices.values()))), 1))
+        unfed = np.tile(UNFED, (len(next(iter(vertices.values()))), 1))
         names = program.attributes.keys() - {"lighting_slot"}
         program.feed({name: vertices.get(name.replace(RENAMED, ""), unfed) for name in names})
         for unit in units:

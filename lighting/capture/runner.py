@@ -41,6 +41,7 @@ class Runner:
         self.overrides: Overrides | None = None
         self.canvas = Framebuffer(samples, depth=True)
         self._traces = traces
+        self._steps = 0  # frames since it was loaded
         self._made: set[tuple[str, int]] = set()  # the kind and the name of each GL object
         with ExitStack() as unless_it_loads:
             unless_it_loads.enter_context(closing(self))

@@ -156,12 +156,12 @@ class Child:
                 self._snapshot.files.add(file)
         elif event == "exec" and is_learners(file := getattr(details[0], "co_filename", "")):
             self._snapshot.files.add(file)
-        elif event == "import" and _TOOLKITS.fullmatch(details[0]):
-            if not any(
-                "glfw" in text for text in self._texts().values()
-            ):  # before it opens a window
-                self._snapshot.gave_up = _other_toolkit(details[0])
-                self._write(self._snapshot)
+        elif event == "import" and _TOOLKITS.fullmatch(details[0]) and not self._mentions_glfw():
+            self._snapshot.gave_up = _other_toolkit(details[0])  # before that opens a window
+            self._write(self._snapshot)
+
+    def _mentions_glfw(self) -> bool:
+        return any("glfw" in text for text in self._texts().values())
 
     def _texts(self) -> dict[str, str]:
         paths = [Path(file) for file in sorted(self._snapshot.files)]
@@ -177,7 +177,8 @@ class Child:
             )
         elif isinstance(error, ModuleNotFoundError) and error.name:
             install = command_line(sys.executable, "-m", "pip", "install")
-            self._snapshot.gave_up = f"it imports {error.name}{where}, which this Python lacks; add it with {install} NAME"
+            lacks = f"it imports {error.name}{where}, which this Python lacks"
+            self._snapshot.gave_up = f"{lacks}; add it with {install} NAME"
         else:
             is_refusal = self._refused and self._refused[0] is error
             self._snapshot.failure = failure._replace(

@@ -17,6 +17,7 @@ LESS, LEQUAL, GREATER, GEQUAL = 0x201, 0x203, 0x204, 0x206
 # GL's enums for numbers, which WebGL shares.
 DTYPES = dict(zip(range(0x1400, 0x1407), ("i1", "u1", "i2", "u2", "i4", "u4", "f4"), strict=True))
 DTYPES |= {0x140A: "f8", 0x140B: "f2"}
+UNFED = (0, 0, 0, 1)  # what an attribute delivers until it is given something
 MAX_DRAWS = 64  # in one frame; later ones are drawn and not read
 
 
@@ -67,13 +68,13 @@ def _code(line: str) -> str:
 class Attribute:
     """The bytes, and how GL was told to read them."""
 
-    data: Array | None = None  # None if the array is not enabled
+    data: Array = field(default_factory=lambda: np.zeros(0, np.uint8))
     dtype: str = "f4"
     size: int = 4
     stride: int = 0
     offset: int = 0
     normalized: bool = False
-    constant: tuple[float, ...] = (0, 0, 0, 1)  # what a disabled one delivers
+    constant: tuple[float, ...] | None = None  # what it delivers, if its array is not enabled
     place: Place | None = None
 
     @classmethod
@@ -81,12 +82,23 @@ class Attribute:
         data = np.ascontiguousarray(table, np.float32).ravel().view(np.uint8)
         return cls(data, size=table.shape[1], place=place)
 
+    @property
+    def enabled(self) -> bool:
+        return self.constant is None
+
+    @property
+    def is_unfed(self) -> bool:
+        return self.constant == UNFED
+
+    def shares_buffer(self, other: "Attribute") -> bool:
+        return self.enabled == other.enabled and np.array_equal(self.data, other.data)
+
     @cached_property
     def table(self) -> Array:
         """A view with a row for each vertex that the buffer holds whole."""
         width = np.dtype(self.dtype).itemsize
         stride = self.stride or width * self.size
-        spare = -1 if self.data is None else len(self.data) - self.offset - width * self.size
+        spare = len(self.data) - self.offset - width * self.size
         if spare < 0:
             return np.zeros((0, self.size), self.dtype)
         shape = (spare // stride + 1, self.size)
@@ -95,9 +107,8 @@ class Attribute:
 
     def fetch(self, indices: Array) -> Array:
         """What the vertex shader receives: four numbers a row, and zeros past the buffer's end."""
-        rows = np.tile(np.array(self.constant, np.float32), (indices.size, 1))
-        if self.data is not None:
-            rows[:] = (0, 0, 0, 1)
+        rows = np.tile(np.array(self.constant or UNFED, np.float32), (indices.size, 1))
+        if self.enabled:
             inside = indices.ravel() < len(self.table)
             is_fraction = self.normalized and self.dtype[0] != "f"
             values = self.table[indices.ravel()[inside]]

@@ -202,4 +202,6 @@ def failure_of(error: BaseException) -> Failure:
     if isinstance(error, GLError):
         function = getattr(error.baseOperation, "__name__", "a call")
         text = f"OpenGL refused {function}: {as_text(error.description or '')}"
-    return Failure(f"{type(error).__name__}: {text}".removesuffix(": "), (places or [None])[-1])
+    return Failure(
+        f"{type(error).__name__}: {text}".removesuffix(": "), places[-1] if places else None
+    )

@@ -93,7 +93,7 @@ def _what_is(text: str) -> tuple[str, str]:
     )
     if not kind or (kind == "shaders" and path.stem not in NAMES):
         raise LightingError(
-            f"{text}: check takes a .py, a .html, or shaders named after a lesson, such as point.vert"
+            f"{text}: check takes a .py, a .html, or a lesson's shader, such as point.vert"
         )
     if kind == "shaders" and (path.parent / COPY).exists():
         return "script", str(path.parent / COPY)

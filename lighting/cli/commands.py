@@ -98,9 +98,8 @@ def copy(arguments: Namespace) -> None:
     say(f"Wrote {lesson}, {shaders[0].name} and {shaders[1].name}. Edit them while this runs:")
     say(command_line("lighting", "run", str(lesson)))
     if arguments.blank:
-        say(
-            f"This names the next step to type:\n{command_line('lighting', 'check', str(lesson), '--watch')}"
-        )
+        say("This names the next step to type:")
+        say(command_line("lighting", "check", str(lesson), "--watch"))
 
 
 def shaders(arguments: Namespace) -> None:

@@ -109,7 +109,9 @@ def _parts(path: Path, done: set[Path]) -> tuple[set[str], list[str]]:
     done.add(path)
     lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
     docstring, *statements = ast.parse("".join(lines)).body
-    imports, blocks, start = set(), [], docstring.end_lineno
+    imports: set[str] = set()
+    blocks: list[str] = []
+    start = docstring.end_lineno
     for statement in statements:
         text, start = "".join(lines[start : statement.end_lineno]), statement.end_lineno
         module = getattr(statement, "module", "")

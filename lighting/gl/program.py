@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from OpenGL import GL
 
 from lighting.gl.shader_file import ShaderError, Source, first_error, with_version
@@ -51,7 +50,7 @@ def as_text(log: str | bytes) -> str:
     return log.decode(errors="replace") if isinstance(log, bytes) else log
 
 
-def _floats(values: Any, count: int) -> NDArray[np.float32]:
+def _floats(values: Any, count: int) -> Any:
     # GL wants a matrix column by column. numpy sees a pyglm matrix, like its own, row by row.
     floats = np.asarray(values, np.float32).ravel("F")
     if floats.size != count:

@@ -61,6 +61,11 @@ void lighting_keep(int slot, vec4 value) {{
     if (slot == lighting_wanted && !lighting_discarded) lighting_value = value;
 }}
 """
+_VERTEX_INPUTS = "in int lighting_index;"
+_FRAGMENT_INPUTS = """
+uniform vec2 lighting_shift;
+vec4 lighting_data[4] = vec4[4](vec4(0), vec4(0), vec4(0), vec4(0));
+"""
 _VERTEX_MAIN = f"""
 in int lighting_slot;
 uniform ivec3 lighting_grid;  // for points: its width, rows for one slot, and all rows
@@ -144,11 +149,7 @@ class Variant:
             r"\bgl_\w+", lambda word: _STAND_INS.get(word[0], word[0]), shader.edited(edits)
         )
         prologue, code = desktop.respelt(shader, prologue), desktop.respelt(shader, code)
-        inputs = (
-            "in int lighting_index;"
-            if shader.is_vertex
-            else f"uniform vec2 lighting_shift; vec4 lighting_data[4] = vec4[4]({'vec4(0), ' * 3}vec4(0));"
-        )
+        inputs = _VERTEX_INPUTS if shader.is_vertex else _FRAGMENT_INPUTS
         main = main.replace("OUTPUT", output).replace("PROLOGUE", prologue)
         return desktop.header(shader) + _SHARED + inputs + _overloads(shader) + code + main
 
@@ -216,10 +217,10 @@ class Variant:
         yield after(node, "))")
 
     def _notes_of(self, shader: Shader, variable: Variable, is_input: bool = False) -> str:
-        return "".join(
-            f"lighting_note({self._add(shader, variable.identifier, leaf, kind, is_input)}, {leaf});"
-            for leaf, kind in _leaves(shader, variable.name, variable.type, variable.length)
-        )
+        leaves = _leaves(shader, variable.name, variable.type, variable.length)
+        slots = [self._add(shader, variable.identifier, *leaf, is_input) for leaf in leaves]
+        pairs = zip(slots, leaves, strict=True)
+        return "".join(f"lighting_note({slot}, {name});" for slot, (name, _) in pairs)
 
     def _add(self, shader: Shader, node: Node, name: str, kind: str, is_input: bool = False) -> int:
         first = self.slot_count

@@ -203,7 +203,7 @@ def _structs(shader: Shader) -> Iterator[Objection]:
         if (shader.text(maker) if maker else shader.type_of(branch)[0]) in shader.structs:
             yield line_of(choice), "in WebGL 1, ?: cannot choose between structs"
     for node in descendants(shader.root, "assignment_expression"):
-        fields = shader.structs.get(shader.type_of(child(node, "left"))[0], ())
+        fields = shader.structs.get(shader.type_of(child(node, "left"))[0], [])
         if any(field.length for field in fields):
             yield line_of(node), "in WebGL 1, a struct that holds an array cannot be assigned"
 

@@ -77,7 +77,7 @@ class Framebuffer:
 
     def clear(self, value: float = 0, depth: float = 1) -> None:
         self.bind()
-        GL.glClearBufferfv(GL.GL_COLOR, 0, np.full(4, value, np.float32))
+        GL.glClearBufferfv(GL.GL_COLOR, 0, [value] * 4)
         GL.glClearBufferfi(GL.GL_DEPTH_STENCIL, 0, depth, 0)
 
     def read(self, size: Size | None = None) -> NDArray[Any]:

@@ -58,8 +58,11 @@ _PIECES = {
     "glActiveTexture": [Piece("glActiveTexture", (), "ACTIVE_TEXTURE")],
 }
 SETTERS = "|".join(
-    [*(f"{start}.*" for start in _PIECES), "gl(En|Dis)ablei?|glPixelStorei"]
-    + ["glBind(Texture|Sampler|Buffer|BufferBase|BufferRange|Renderbuffer)"]
+    [
+        *(f"{start}.*" for start in _PIECES),
+        "gl(En|Dis)ablei?|glPixelStorei",
+        "glBind(Texture|Sampler|Buffer|BufferBase|BufferRange|Renderbuffer)",
+    ]
 )
 
 

@@ -5,7 +5,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import glfw
@@ -28,8 +28,9 @@ def run(main: Callable[[Scene, Page], None], scene: Scene) -> None:
     width, height = scene.size
     try:
         with open_window(scene.title, (2 * width, 2 * height), {glfw.SAMPLES: 4}) as window:
-            with suppress(KeyboardInterrupt):
-                _play(window, main, scene)
+            _play(window, main, scene)
+    except KeyboardInterrupt:
+        pass
     except NoWindowError as reason:
         sys.exit(f"No window opened, because {reason}.")
     except ShaderError as error:

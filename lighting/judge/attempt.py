@@ -1,4 +1,4 @@
-"""The lit object of a snapshot, frame by frame. Each proof mends it, so the next can see further."""
+"""The lit object of a snapshot, frame by frame. Each proof mends it, so the next sees further."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,15 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lighting.capture.replay import Forced, Replay, ReplayError, present, variant
-from lighting.capture.roles import Roles, find_roles, object_to_clip
+from lighting.capture.replay import Forced, Replay, present, variant
+from lighting.capture.roles import Roles, object_to_clip
 from lighting.capture.snapshot import (
-    GREATER,
-    LESS,
-    TRIANGLES,
     Attribute,
     Draw,
-    Elements,
     Frame,
     Place,
     Snapshot,
@@ -53,7 +49,7 @@ class Attempt:
         self.has_bulb = self.aim.has_bulb if self.aim else False
         self.turns = False
         self.sign = 1  # -1 if the shader negates the dot product afterwards
-        self.is_mended = self.is_inside_out = self.is_multiplied = False
+        self.is_inside_out = self.is_multiplied = False
 
     @property
     def draw(self) -> Draw:
@@ -65,7 +61,6 @@ class Attempt:
 
     def mend(self, change: Callable[[Draw], Draw]) -> None:
         self.draws, self.first_draw = [change(draw) for draw in self.draws], change(self.first_draw)
-        self.is_mended = True
         for derived in "cameras", "corners", "_window":
             vars(self).pop(derived, None)
 
@@ -108,18 +103,25 @@ class Attempt:
         picks = np.array([self.at_pixels(draw, [PICK])[0, ..., 0] for draw in draws])
         return np.where(present(picks), picks, -1).astype(int)
 
-    def with_right_depth(self, draw: Draw) -> Draw:
-        """Nearer hides farther, whichever way its projection counts depth."""
-        _, _, z, w = self.cameras[-1]
-        is_flat = np.allclose(w[:3], 0)
-        nearer_is_more = (
-            draw.depth_cleared_to == 0
-            if is_flat
-            else z[3] - z[:3] @ w[:3] / (w[:3] @ w[:3]) * w[3] > 0
-        )
-        function, cleared = (GREATER, 0) if nearer_is_more else (LESS, 1)
-        tested = replace(draw, depth_test=True, depth_writes=True, has_depth_buffer=True)
-        return replace(tested, depth_function=function, depth_cleared_to=cleared)
+    def matrices(self, names: Sequence[str]) -> list[str]:
+        """Those of the uniforms that are 3×3 or 4×4."""
+        return [n for n in names if np.shape(self.draw.uniforms.get(n, ())) in ((3, 3), (4, 4))]
+
+    @property
+    def placing_matrices(self) -> list[str]:
+        return [
+            name for name in self.matrices(self.roles.placers) if len(self.draw.uniforms[name]) == 4
+        ]
+
+    def changing(self, names: Sequence[str]) -> list[str]:
+        """Those of the uniforms that change from frame to frame."""
+        return [
+            name for name in names if any(differs(self.draws[0], d, [name]) for d in self.draws)
+        ]
+
+    def note_unseen(self, text: str, why: str) -> None:
+        """A mistake with no symptom cannot be told from a choice."""
+        self.notes.append(f"{text[0].upper()}{text[1:]}. That does not show here, as {why}.")
 
     def shader_place(self, name: str | None = None, last: bool = False) -> Place | None:
         """The line that last gives that name a value before the cosine, or else the cosine's.
@@ -173,46 +175,6 @@ class Attempt:
         return tuple(np.rint([*(-(low + 1) / 2 * size), *size]).astype(int).tolist())
 
 
-def find_attempt(snapshot: Snapshot, replay: Replay, aim: "Aim | None") -> Attempt:
-    """Of several objects, the one that is lit, turns, and has the most triangles."""
-    objects = [_objects(frame.draws) for frame in snapshot.frames]
-    count = len(next(found for found in objects[::-1] if found))
-    kept = [number for number, found in enumerate(objects) if len(found) == count]
-    candidates, failure = [], None
-    for index in range(min(count, 12)):
-        draws = [objects[number][index] for number in kept]
-        try:
-            roles = find_roles(replay, draws[-1])
-        except ReplayError as error:
-            failure = error
-            continue
-        moves = any(differs(draws[0], draw, roles.placers) for draw in draws)
-        is_lit = bool(roles.dot) and is_reached(replay, draws[-1], roles)
-        camera = object_to_clip(replay, draws[-1], roles)
-        bulk = (
-            0
-            if camera is None
-            else abs(np.linalg.det(camera[[0, 1, 3], :3])) / max(abs(camera[3, 3]), 1e-6) ** 3
-        )
-        candidates.append(((is_lit, moves, bulk), roles, draws))
-    if failure and not any(rank[0] for rank, *_ in candidates):
-        raise Unchecked(str(failure))
-    _, roles, draws = max(candidates, key=lambda candidate: candidate[0])
-    # A first frame may be drawn before all is set, and nobody sees it.
-    start = len(kept) > 3
-    frames = [snapshot.frames[number] for number in kept]
-    attempt = Attempt(snapshot, replay, frames[start:], draws[start:], roles, draws[0], aim)
-    if sum(rank[0] for rank, *_ in candidates) > 1:
-        attempt.notes.append("It lights several objects. The largest one that turns was checked.")
-    return attempt
-
-
-def is_reached(replay: Replay, draw: Draw, roles: Roles) -> bool:
-    """A lamp's marker may share the program, and skip the lighting."""
-    vertices = draw.fetch(draw.elements.triangles[:40])
-    return bool(present(replay.at_vertices(draw, vertices, roles.slots)).any())
-
-
 def differs(a: Draw, b: Draw, names: Sequence[str]) -> list[str]:
     """Those of the uniforms that have other values."""
     return [
@@ -223,34 +185,9 @@ def differs(a: Draw, b: Draw, names: Sequence[str]) -> list[str]:
     ]
 
 
-def _objects(draws: list[Draw]) -> list[Draw]:
-    """Draws in a row with the same shaders and matrices, such as one for each face, become one."""
-    groups: list[list[Draw]] = []
-    for draw in draws:
-        last = groups[-1][-1] if groups else None
-        matrices = [name for name, value in draw.uniforms.items() if value.ndim == 2]
-        is_same = (
-            last
-            and last.vertex.text == draw.vertex.text
-            and last.fragment.text == draw.fragment.text
-        )
-        is_new_part = last and (last.elements.first != draw.elements.first or not np.array_equal(
-            *(next(iter(one.fetch(one.elements.indices[:6]).values())) for one in (last, draw))
-        ))  # fmt: skip
-        if last and is_same and is_new_part and not differs(last, draw, matrices):
-            groups[-1].append(draw)
-        elif len(draw.elements.triangles) or draw.elements.mode >= TRIANGLES or len(draws) == 1:
-            groups.append([draw])
-    return [_joined(group) if len(group) > 1 else group[0] for group in groups]
+def with_uniform(draw: Draw, name: str, value: Array) -> Draw:
+    return replace(draw, uniforms=draw.uniforms | {name: value})
 
 
-def _joined(parts: list[Draw]) -> Draw:
-    first, fetched = parts[0], [part.fetch(part.elements.triangles) for part in parts]
-    attributes = {
-        name: attribute
-        if attribute.data is None and len({part.attributes[name].constant for part in parts}) == 1
-        else Attribute.of(np.concatenate([one[name] for one in fetched]), attribute.place)
-        for name, attribute in first.attributes.items()
-    }
-    count = sum(part.elements.triangles.size for part in parts)
-    return replace(first, attributes=attributes, elements=Elements(TRIANGLES, count))
+def is_blank(frame: Frame) -> bool:
+    return frame.pixels is not None and bool((frame.pixels == frame.pixels[0, 0]).all())

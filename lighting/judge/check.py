@@ -7,8 +7,19 @@ import numpy as np
 from lighting.capture.replay import Replay, ReplayError
 from lighting.capture.snapshot import Snapshot
 from lighting.judge.aim import Aim
-from lighting.judge.attempt import Attempt, Unchecked, find_attempt
-from lighting.judge.proofs import camera, colour, mesh, running, vectors
+from lighting.judge.attempt import Attempt, Unchecked
+from lighting.judge.objects import find_attempt
+from lighting.judge.proofs import (
+    angles,
+    camera,
+    colour,
+    cosine,
+    depth,
+    mesh,
+    normals,
+    running,
+    turning,
+)
 from lighting.judge.put_right import pictures
 from lighting.judge.verdict import KINDS, Cause, Verdict
 
@@ -21,22 +32,23 @@ _GEOMETRY: list[Proof] = [
     running.vertex_array,
     mesh.unfed_attributes,
     mesh.surface,
-    mesh.other_attributes,
+    mesh.normal_layout,
+    mesh.colour_layout,
     camera.matrices,
-    camera.squashing,
-    camera.angle_units,
-    camera.depth,
-    mesh.normals,
+    angles.angle_units,
+    depth.depth,
+    depth.culling,
+    normals.normals,
     colour.diffuse_term,
 ]
 # These can each be tried, whatever becomes of the others.
 _LIGHTING: list[Proof] = [
-    vectors.vectors,
-    vectors.unit_length,
+    turning.vectors,
+    cosine.unit_length,
     colour.clamp,
     colour.multiplied_terms,
     colour.alpha,
-    vectors.cosines,
+    cosine.at_each_pixel,
 ]
 
 
@@ -79,53 +91,32 @@ def _prove_all(attempt: Attempt, verdict: Verdict) -> None:
             for cause in proof(attempt):
                 verdict.causes.append(cause)
                 attempt.named.add(cause.kind)
-        except (Unchecked, ReplayError, np.linalg.LinAlgError) as reason:
-            is_numeric = isinstance(reason, np.linalg.LinAlgError)
-            verdict.unchecked += [
-                "its numbers cannot be followed" if is_numeric else str(reason)
-            ] * bool(str(reason))
+        except (Unchecked, ReplayError) as reason:
+            verdict.unchecked += filter(None, [str(reason)])
+            return False
+        except np.linalg.LinAlgError:
+            verdict.unchecked.append("its numbers cannot be followed")
             return False
         return True
 
-    is_whole = all(map(holds, _GEOMETRY)) and all([holds(proof) for proof in _LIGHTING])  # noqa: C419
-    if attempt.is_inside_out and {"normals-data", "light-reversed"} <= attempt.named:
-        verdict.causes = [
-            one for one in verdict.causes if one.kind not in ("normals-data", "light-reversed")
-        ]
+    is_whole = all(map(holds, _GEOMETRY)) and all(list(map(holds, _LIGHTING)))
+    cancelling = {"normals-data", "light-reversed"}
+    if attempt.is_inside_out and cancelling <= attempt.named:
+        verdict.causes = [cause for cause in verdict.causes if cause.kind not in cancelling]
         attempt.notes.append(
-            "Its normals point inward and its light is reversed, and the two cancel out."
+            "Its normals point inward and its light is reversed, which cancel out."
         )
-    draw_refusals = [one for one in attempt.snapshot.refusals if "draw" in one.function.lower()]
-    if draw_refusals and not verdict.causes:
-        verdict.causes.append(running.refused(attempt.snapshot, draw_refusals[0]))
-    if not verdict.causes and not verdict.unchecked:
-        if not is_whole:
-            verdict.unchecked.append("some of its uniforms never arrive")
-        elif not attempt.turns:
-            verdict.unchecked.append(
-                "the object never turns, so whether its normals would follow could not be seen"
-            )
-        elif all(
-            f.pixels is not None and (f.pixels == f.pixels[0, 0]).all() for f in attempt.frames
-        ):
-            text = "its canvas stays one colour, though what it draws is sound"
-            verdict.causes.append(
-                Cause(
-                    "nothing-drawn",
-                    text,
-                    "clear before you draw, and not after",
-                    attempt.draw.place,
-                )
-            )
+    if not verdict.causes:
+        verdict.causes += running.nothing_shows(attempt, is_whole)
+    if not (verdict.causes or verdict.unchecked or (is_whole and attempt.turns)):
+        never = "the object never turns, so whether its normals would follow could not be seen"
+        verdict.unchecked.append(never if is_whole else "some of its uniforms never arrive")
     if dot := attempt.roles.dot:
-        stage = "vertex" if dot.in_vertex_shader else "fragment"
-        normal, light = attempt.roles.names
+        light = "a bulb" if attempt.has_bulb else "a directional light"
+        normal, way = attempt.roles.names
         verdict.summary = (
-            f"{'a bulb' if attempt.has_bulb else 'a directional light'}, worked out per {stage}: "
-            f"`{normal}` turns with the object, and meets `{light}` at the true angle"
+            f"{light}, per {'vertex' if dot.in_vertex_shader else 'fragment'}: "
+            f"`{normal}` turns with the object, and meets `{way}` at the true angle"
         )
-    harmless = [one for one in attempt.snapshot.refusals if not verdict.causes]
-    verdict.notes += attempt.notes + [
-        f"{one.function} is refused, harmlessly: {one.reason}." for one in harmless[:2]
-    ]
+    verdict.notes += attempt.notes
     verdict.moment, verdict.theirs, verdict.put_right = pictures(attempt, bool(verdict.causes))

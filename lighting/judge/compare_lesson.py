@@ -59,9 +59,9 @@ def compare_lesson(settings: Settings, replay: Replay) -> Comparison:
         if result.edits or result.failed or not is_own:
             with closing(Stage(Settings(name, samples=0))) as built_in:
                 for label, view in _OTHER_VIEWS.items() if result.edits or not is_own else ():
-                    frames = (frame_of(one, 2.2, **view) for one in (stage, built_in))
+                    theirs, ours = (frame_of(one, 2.2, **view) for one in (stage, built_in))
                     remark = "No recording shows this view, so the built-in lesson stands in."
-                    pairs.append(Pair.of(*frames, label)._replace(remark=remark))  # type: ignore[call-arg]
+                    pairs.append(Pair.of(theirs, ours, label)._replace(remark=remark))
                 if result.failed:
                     result.explain(
                         runner.snapshot(), built_in.own_pane.runner.snapshot(), name, replay

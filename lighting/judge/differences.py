@@ -9,61 +9,56 @@ from lighting.capture.snapshot import Draw
 from lighting.capture.vectors import Array, lengths
 from lighting.judge.attempt import Attempt
 from lighting.judge.proofs.colour import response
-from lighting.judge.truth import is_perspective, turn_angle
+from lighting.judge.truth import field_of_view, turn_angle
+from lighting.judge.verdict import numbers_text
+
+_VISIBLE = 1 / 255
 
 
 def in_the_picture(theirs: Attempt, article: Attempt) -> Iterator[str]:
     """Each is measured, in GL, at the same moments."""
-    if not np.allclose(
-        _shown(theirs.frames[-1].background), _shown(article.frames[-1].background), atol=0.004
-    ):
-        yield _versus(
-            "the background",
-            _shown(theirs.frames[-1].background),
-            _shown(article.frames[-1].background),
-        )
+    background, its_background = (_shown(one.frames[-1].background) for one in (theirs, article))
+    if not np.allclose(background, its_background, atol=_VISIBLE):
+        yield _versus("the background", background, its_background)
     if not (theirs.truth and article.truth and len(theirs.draws) == len(article.draws)):
         return
     if not np.allclose(theirs.cameras, article.cameras, atol=2e-3):
-        views = [_field_of_view(one.cameras[-1]) for one in (theirs, article)]
-        turns = [math.degrees(turn_angle(one.cameras[:2])) for one in (theirs, article)]
-        if abs(views[0] - views[1]) > 0.2:
-            yield f"the field of view is {views[0]:.0f}°, and the article's {views[1]:.0f}°"
-        elif abs(turns[0] - turns[1]) > 1.2:
-            yield f"it turns {turns[0]:.1f}° while the article's cube turns {turns[1]:.1f}°"
-        else:
-            yield "the camera, or where the object stands, is not the article's"
+        yield _camera(theirs.cameras, article.cameras)
     elif theirs.has_bulb != article.has_bulb:
-        yield f"the light is {'a bulb' if theirs.has_bulb else 'a direction'}, and the article's is not"
+        yield f"the light is {'a bulb' if theirs.has_bulb else 'a direction'}, unlike the article's"
     elif lengths(theirs.truth.lights[-1] - article.truth.lights[-1]) > 0.005:
         yield (
             "the bulb stands elsewhere"
             if theirs.has_bulb
             else "the light comes from another direction"
         )
-    (ambient, full), (its_ambient, its_full) = (
-        [response(one, c)[:3] for c in (0, 1)] for one in (theirs, article)
+    yield from _terms(theirs, article)
+
+
+def _camera(cameras: list[Array], its_cameras: list[Array]) -> str:
+    view, its_view = (math.degrees(field_of_view(one[-1])) for one in (cameras, its_cameras))
+    turn, its_turn = (math.degrees(turn_angle(one[:2])) for one in (cameras, its_cameras))
+    if abs(view - its_view) > 0.2:
+        return f"the field of view is {view:.0f}°, and the article's {its_view:.0f}°"
+    if abs(turn - its_turn) > 1.2:
+        return f"it turns {turn:.1f}° while the article's cube turns {its_turn:.1f}°"
+    return "the camera, or where the object stands, is not the article's"
+
+
+def _terms(theirs: Attempt, article: Attempt) -> Iterator[str]:
+    (away, side, full), (its_away, its_side, its_full) = (
+        [response(one, cosine)[:3] for cosine in (-0.25, 0, 1)] for one in (theirs, article)
     )
-    if not np.allclose(ambient, its_ambient, atol=0.004):
-        yield _versus("the ambient term", ambient, its_ambient)
-    if not np.allclose(full - ambient, its_full - its_ambient, atol=0.004):
-        yield _versus("the diffuse term, at its fullest,", full - ambient, its_full - its_ambient)
-    if (
-        abs(
-            response(theirs, -0.25)
-            - response(theirs, 0)
-            - response(article, -0.25)
-            + response(article, 0)
-        )[:3].max()
-        > 0.004
-    ):
+    if not np.allclose(side, its_side, atol=_VISIBLE):
+        yield _versus("the ambient term", side, its_side)
+    if not np.allclose(full - side, its_full - its_side, atol=_VISIBLE):
+        yield _versus("the diffuse term, at its fullest,", full - side, its_full - its_side)
+    elif not np.allclose(away - side, its_away - its_side, atol=_VISIBLE):
         yield "a face turned from the light gets another shade than the article's sum gives it"
-    if (
-        theirs.roles.dot
-        and article.roles.dot
-        and theirs.roles.dot.in_vertex_shader != article.roles.dot.in_vertex_shader
-    ):
-        yield f"it lights per {'vertex' if theirs.roles.dot.in_vertex_shader else 'fragment'}, and the article does not"
+    dot, its_dot = theirs.roles.dot, article.roles.dot
+    if dot and its_dot and dot.in_vertex_shader != its_dot.in_vertex_shader:
+        stage = "vertex" if dot.in_vertex_shader else "fragment"
+        yield f"it lights per {stage}, unlike the article"
 
 
 def in_the_means(theirs: Draw, article: Draw) -> Iterator[str]:
@@ -89,14 +84,5 @@ def _shown(premultiplied: tuple[float, ...]) -> Array:
     return np.minimum(np.add(premultiplied[:3], 1 - premultiplied[3]), 1)
 
 
-def _field_of_view(camera: Array) -> float:
-    if not is_perspective(camera):
-        return 0
-    return math.degrees(2 * math.atan(lengths(camera[3, :3]) / lengths(camera[1, :3])))
-
-
 def _versus(what: str, value: Array, expected: Array) -> str:
-    has, wanted = (
-        ", ".join(f"{round(n, 3) + 0.0:g}" for n in one.tolist()) for one in (value, expected)
-    )
-    return f"{what} is ({has}), and the article's ({wanted})"
+    return f"{what} is {numbers_text(value)}, and the article's {numbers_text(expected)}"

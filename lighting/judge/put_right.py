@@ -18,7 +18,7 @@ _MOST_PIXELS = 2048 * 2048
 def pictures(attempt: Attempt, is_wrong: bool) -> tuple[str, Pixels | None, Pixels | None]:
     """The moment at which the two differ most, and both. The second is None if it is not known."""
     frame = attempt.frames[len(attempt.frames) // 2]
-    can_mend = attempt.truth or (attempt.is_mended and not attempt.lost)
+    can_mend = attempt.truth and not attempt.lost
     if (
         not (is_wrong and can_mend)
         or frame.pixels is None
@@ -52,15 +52,13 @@ def pictures(attempt: Attempt, is_wrong: bool) -> tuple[str, Pixels | None, Pixe
 
 def _colours(attempt: Attempt, number: int, look: Look) -> Array:
     """Their own ambient and diffuse colours, with the true cosine between them."""
-    dot = attempt.roles.dot
-    if not (dot and attempt.truth):
-        colours = look([COLOUR], None)[0].copy()
-    else:
-        dark, positions, normals = look([COLOUR, *attempt.input_slots()], (dot, 0))
-        diffuse = look([COLOUR], (dot, 0.5 * attempt.sign))[0] * 2 - dark * 2
-        if attempt.is_multiplied and attempt.aim:
-            dark, diffuse = np.where(present(dark), diffuse, dark), diffuse / attempt.aim.ambient
-        cosines = attempt.truth.cosines(number, positions.astype(float), normals.astype(float))
-        colours = dark + diffuse * np.nan_to_num(cosines).clip(0)[..., None]
+    dot, truth = attempt.roles.dot, attempt.truth
+    assert dot and truth
+    dark, positions, normals = look([COLOUR, *attempt.input_slots()], (dot, 0))
+    diffuse = 2 * (look([COLOUR], (dot, 0.5 * attempt.sign))[0] - dark)
+    if attempt.is_multiplied and attempt.aim:
+        dark, diffuse = np.where(present(dark), diffuse, dark), diffuse / attempt.aim.ambient
+    cosines = truth.cosines(number, positions.astype(float), normals.astype(float))
+    colours = dark + diffuse * np.nan_to_num(cosines).clip(0)[..., None]
     colours[..., 3] = 1
     return np.asarray(colours)

@@ -1,4 +1,4 @@
-"""What geometry says: where each face is and which way it looks, in an eye space that looks along +z.
+"""What geometry says: where each face is and how it lies, in an eye space that looks along +z.
 
 A shader may light in any space that is this one turned or mirrored, since no cosine can tell.
 """
@@ -13,9 +13,11 @@ import numpy as np
 
 from lighting.capture.snapshot import Draw
 from lighting.capture.vectors import Array, dots, lengths, transform, unit
-from lighting.judge.attempt import Attempt, differs
+from lighting.judge.attempt import Attempt
 
 SAME_WAY = 0.025  # between unit vectors: about a degree and a half
+_CAMERA = re.compile("view|cam|look|eye", re.IGNORECASE)
+_MODEL = re.compile("model|world|mv|rot|spin|turn", re.IGNORECASE)
 
 
 class Truth(NamedTuple):
@@ -48,6 +50,16 @@ def lensed(camera: Array) -> Array:
     return camera[[0, 1, 3 if is_perspective(camera) else 2]]
 
 
+def object_eye(camera: Array) -> Array:
+    """Where a perspective's eye is, in object space."""
+    return np.asarray(np.linalg.pinv(lensed(camera)[:, :3]) @ -lensed(camera)[:, 3])
+
+
+def field_of_view(camera: Array) -> float:
+    """From top to bottom, in radians. A flat projection's is 0."""
+    return 2 * math.atan2(lengths(camera[3, :3]) * is_perspective(camera), lengths(camera[1, :3]))
+
+
 def turn_angle(cameras: list[Array]) -> float:
     """The most that the object turns from its first pose, in radians."""
     first = np.linalg.pinv(lensed(cameras[0])[:, :3])
@@ -67,7 +79,7 @@ def is_rigid(matrix: Array) -> bool:
 
 
 def turn_between(vectors: Array, turned: Array) -> Array | None:
-    """The one turn, or mirror image, that takes each unit vector to its partner, if there is one."""
+    """The one turn or mirror image, if any, that takes each unit vector to its partner."""
     vectors, turned = vectors.reshape(-1, 3), turned.reshape(-1, 3)
     turn = nearest_turn(turned.T @ vectors)
     return turn if lengths(vectors @ turn.T - turned).max() < SAME_WAY else None
@@ -75,6 +87,8 @@ def turn_between(vectors: Array, turned: Array) -> Array | None:
 
 def direction_map(points: Array, directions: Array) -> Array | None:
     """The 3×4 matrix, up to its scale, that takes each point to a vector along its direction."""
+    if np.ptp(directions, axis=0).max() < 1e-5:
+        return np.column_stack([np.zeros((3, 3)), directions[0]])
     scale = abs(points[:, :3]).max()
     rows = np.column_stack([points[:, :3] / scale, np.ones(len(points))])
     crosses = np.cross(directions[:, None], np.eye(3))
@@ -90,12 +104,7 @@ def lenses(attempt: Attempt, bases: list[list[Array]]) -> list[Array]:
     If it is a uniform of its own, they are known. Else they show wherever the rest is rigid, and
     `bases` are maps, frame by frame, that may undo a model matrix that is not.
     """
-    uniforms = attempt.draw.uniforms
-    placers = [
-        uniforms[name]
-        for name in attempt.roles.placers
-        if np.shape(uniforms.get(name, ())) == (4, 4)
-    ]
+    placers = [attempt.draw.uniforms[name] for name in attempt.placing_matrices]
     for matrix in (one for placer in placers for one in (placer, placer.T)):
         if is_projection(matrix) and abs(matrix[3, 2]) == 1:
             return [np.array([matrix[0, 0], matrix[1, 1], 1], float)]
@@ -120,31 +129,16 @@ class Chain(NamedTuple):
 
 
 def chain_of(attempt: Attempt) -> Chain:
-    draws, last = attempt.draws, attempt.draw
-    names = [
-        name for name in attempt.roles.placers if np.shape(last.uniforms.get(name, ())) == (4, 4)
-    ]
-    moving = {name for draw in draws for name in differs(draws[0], draw, attempt.roles.placers)}
-    order = next(
-        (o for o in permutations(names[:5]) if o and _is_product(last, o, attempt.cameras[-1])), ()
-    )
-    model = (
-        order[-1]
-        if len(order) > 1 and np.allclose(last.uniforms[order[-1]][3], (0, 0, 0, 1))
-        else None
-    )
-    # A name proves nothing, but it may raise a doubt: a camera that circles looks like a turn.
-    said_to = {
-        n
-        for n in moving
-        if re.search("view|cam|look|eye", n, re.I) and not re.search("model|world|mv", n, re.I)
-    }
-    outer = (
-        moving - {model}
-        if model and not re.search("rot|spin|turn", " ".join(moving), re.I)
-        else set()
-    )
-    cameras = said_to | {name for name in outer if name in order}
+    draw, moving = attempt.draw, set(attempt.changing(attempt.roles.placers))
+    orders = permutations(attempt.placing_matrices[:5])
+    order = next((one for one in orders if one and _is_product(draw, one, attempt.cameras[-1])), ())
+    is_model = len(order) > 1 and np.allclose(draw.uniforms[order[-1]][3], (0, 0, 0, 1))
+    model = order[-1] if is_model else None
+    # A camera that circles looks like an object that turns. A name proves nothing, but may raise
+    # that doubt or lay it to rest.
+    cameras = {name for name in moving if _CAMERA.search(name) and not _MODEL.search(name)}
+    if model:
+        cameras |= {name for name in moving & set(order[:-1]) if not _MODEL.search(name)}
     return Chain(model, bool(cameras), bool(moving - cameras), len(order) > 2 and not cameras)
 
 

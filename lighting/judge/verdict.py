@@ -3,10 +3,12 @@
 import re
 import textwrap
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lighting.capture.snapshot import Place
+from lighting.capture.vectors import Array
 from lighting.errors import shown_path
 from lighting.host.framebuffer import Pixels
 
@@ -35,6 +37,15 @@ KINDS = {
     "alpha": (f"{_DIRECTIONAL}5-the-fragment-shader", f"{_POINT}5-the-vertex-shader"),
     "unexplained": (f"{_DIRECTIONAL}3-brightness-is-a-cosine",) * 2,
 }
+
+
+def listed(names: Sequence[str]) -> str:
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, (", ".join(quoted[:-1]), *quoted[-1:])))
+
+
+def numbers_text(numbers: Array) -> str:
+    return f"({', '.join(f'{round(number, 3) + 0.0:g}' for number in numbers.tolist())})"
 
 
 class Cause(NamedTuple):

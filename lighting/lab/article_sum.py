@@ -19,7 +19,8 @@ class Terms(NamedTuple):
     diffuse: Array
 
     def to_bytes(self) -> Array:
-        return np.rint(np.clip(np.nan_to_num(self.ambient + self.diffuse), 0, 1) * 255).astype(int)
+        colours = np.nan_to_num(self.ambient + self.diffuse).clip(0, 1)
+        return np.asarray(np.rint(colours * 255), int)
 
 
 class ArticleSum:

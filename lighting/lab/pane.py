@@ -45,7 +45,7 @@ class Pane:
 
     def space(self, draw: Draw | None) -> Space:
         return Space(
-            self.runner.scene, draw and object_to_clip(self.replay, draw, self.roles(draw))
+            self.runner.scene, object_to_clip(self.replay, draw, self.roles(draw)) if draw else None
         )
 
     def to_world(self, draw: Draw, space: Space, vectors: Array) -> Array:
@@ -55,9 +55,11 @@ class Pane:
         eye_matrices = eye, object_to_eye, np.linalg.pinv(object_to_eye).T
         for name in self.roles(draw).normal_makers:
             value = draw.uniforms.get(name, np.zeros(1))
-            if value.shape in ((3, 3), (4, 4)) and not np.allclose(eye, np.eye(3)):
-                if any(np.allclose(value[:3, :3], matrix, atol=1e-3) for matrix in eye_matrices):
-                    return np.asarray(vectors @ unit(eye))
+            is_matrix = value.shape in ((3, 3), (4, 4))
+            if is_matrix and any(
+                np.allclose(value[:3, :3], one, atol=1e-3) for one in eye_matrices
+            ):
+                return np.asarray(vectors @ unit(eye))
         return vectors
 
     def has_normal_matrix(self) -> bool:
@@ -72,7 +74,7 @@ class Pane:
             found += [
                 f"nothing feeds the attribute {name}, so it is 0, 0, 0, 1"
                 for name, attribute in draw.attributes.items()
-                if attribute.data is None and attribute.constant == (0, 0, 0, 1)
+                if attribute.is_unfed
             ]
             found += [
                 f"{UNSET} {name}, so it is 0; try --set {name}="

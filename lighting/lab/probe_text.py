@@ -82,12 +82,11 @@ def as_text(probe: Probe, in_colour: bool = False) -> str:
     def painted(value: Shown) -> str:
         if not in_colour:
             return value.text + "  <- not a number" * value.is_nan
-        swatch = (
-            ""
-            if value.colour is None
-            else " \x1b[48;2;{};{};{}m    \x1b[m".format(*_rgb(value.colour))
-        )
-        return f"\x1b[{'1;97;45' if value.is_nan else 2 if value.is_absent else 36}m{value.text}\x1b[m{swatch}"
+        style = "1;97;45" if value.is_nan else "2" if value.is_absent else "36"
+        text = f"\x1b[{style}m{value.text}\x1b[m"
+        if value.colour is not None:
+            text += " \x1b[48;2;{};{};{}m    \x1b[m".format(*_rgb(value.colour))
+        return text
 
     lines = []
     for suffix in ("vert", "frag") * probe.hit:

@@ -17,7 +17,7 @@ def triangles_near(positions: Array, triangles: Array, object_to_clip: Array, nd
         )
         if triangles.size < len(positions) // 4:  # few are left, so look at their corners alone
             beyond = positions[triangles] @ planes[:, :3].T > -planes[:, 3]
-            triangles = triangles[~beyond.all(axis=1).any(axis=1)]
+            triangles = triangles[~np.any(np.all(beyond, axis=1), axis=-1)]
             continue
         beyond = planes[:, :3] @ positions.T > -planes[:, 3:]
         side = (beyond[0].view(np.uint8) | beyond[1].view(np.uint8) << 1).take(triangles)

@@ -45,7 +45,8 @@ flat out vec2 ends;  // their depths
 void main() {
     float span = distance(tail.xy, tip.xy), margin = max(style.x, style.y * 0.5) + 3.0;
     vec2 forward = span > 1e-3 ? (tip.xy - tail.xy) / span : vec2(1, 0);
-    vec2 place = vec2(gl_VertexID % 2 == 0 ? -margin : span + margin, gl_VertexID < 2 ? -margin : margin);
+    vec2 corner = vec2(gl_VertexID % 2, gl_VertexID / 2);
+    vec2 place = corner * (vec2(span, 0) + 2.0 * margin) - margin;
     axis = vec4(tail.xy, forward);
     ends = vec2(tail.z, tip.z);
     vec2 pixel = tail.xy + forward * place.x + vec2(-forward.y, forward.x) * place.y;
@@ -71,7 +72,7 @@ out vec4 colour;
 void main() {
     // From the pixel itself, so that a window and a saved picture agree to the last bit.
     vec2 offset = vec2(gl_FragCoord.x - left, size.y - gl_FragCoord.y) - axis.xy;
-    vec3 place = vec3(dot(offset, axis.zw), dot(offset, vec2(-axis.w, axis.z)), 0);  // along, across
+    vec3 place = vec3(dot(offset, axis.zw), dot(offset, vec2(-axis.w, axis.z)), 0);
     place.z = mix(ends.x, ends.y, clamp(place.x / max(shape.x, 1e-3), 0.0, 1.0));
     float neck = shape.x - shape.z;
     float away = length(place.xy - vec2(clamp(place.x, 0.0, neck), 0)) - shape.y;

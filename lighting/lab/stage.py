@@ -112,7 +112,7 @@ class Stage:
             self._drawn = None
 
     def present(self, framebuffer: int) -> None:
-        """Show what was last drawn, with its marks, in that framebuffer or, with 0, in the window."""
+        """Show what was last drawn, and its marks, in that framebuffer. 0 is the window."""
         for number, pane in enumerate(self.panes):
             left = number * self.canvas_size[0]
             self.compositor.place(pane.runner.canvas, framebuffer, left)

@@ -10,7 +10,6 @@ import time
 from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import psutil
@@ -22,22 +21,10 @@ def output_of(command):
     return [float(word) for word in subprocess.check_output(command).split()]
 
 
-def wall_seconds(command):
+def wall_seconds(command, check=True):
     start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=check)
     return time.perf_counter() - start
-
-
-def seconds_and_megabytes(command):
-    """Wall time, and peak memory as the kernel saw it a moment before the exit."""
-    start, peak_kb = time.perf_counter(), 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(OSError, IndexError), open(f"/proc/{process.pid}/status") as status:
-                peak_kb = int(status.read().split("VmHWM:")[1].split()[0])
-            time.sleep(0.005)
-    assert process.returncode == 0, command
-    return time.perf_counter() - start, peak_kb / 1024
 
 
 def interleaved(rounds, **contestants):
@@ -79,27 +66,13 @@ def cores_of(command, **timing):
 @contextmanager
 def chromium(site, **query):
     """A cold browser on the page. Yields once the page has drawn its first frame."""
-    reports, turns = queue.Queue(), threading.Semaphore(0)
-
-    def next_report():
-        report = reports.get(timeout=60)
-        assert report >= 0, "the page drew nothing"
-        return report
-
-    def time_round():
-        turns.release()
-        seconds = next_report()
-        time.sleep(0.15)  # the browser now shows its canvas, which would slow the next contestant
-        return seconds
+    reports = queue.Queue()
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):
-            if not self.path.startswith("/report?"):
-                return super().do_GET()
-            reports.put(float(self.path.partition("?")[2]))
-            turns.acquire()  # the reply starts the page's next round
-            self.send_response(204)
-            return self.end_headers()
+            if self.path.startswith("/report?"):
+                reports.put(self.path.endswith("true"))
+            super().do_GET()
 
         def log_message(self, *_):
             pass
@@ -118,13 +91,9 @@ def chromium(site, **query):
             *("--no-first-run", "--disable-background-networking", "--disable-component-update"),
             *("--disable-sync", "--disable-quic", "--use-gl=angle", "--use-angle=swiftshader"),
         ]
-        start = time.perf_counter()
         with running(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as browser:
             try:
-                next_report()
-                seconds = time.perf_counter() - start
-                yield SimpleNamespace(
-                    browser=browser, first_frame_seconds=seconds, time_round=time_round
-                )
+                assert reports.get(timeout=60), "the page drew nothing"
+                yield browser
             finally:
                 server.shutdown()

@@ -164,9 +164,8 @@ def test_generated_shaders(replay, dialect, seed):
 )
 def test_awkward_shaders(replay, globals_, body, expected):
     vertex = "#version 100\nattribute vec3 p; void main() { gl_Position = vec4(p, 1.0); }"
-    fragment = f"#version 100\nprecision highp float; {globals_}\nvoid main() {{\n{body.replace('; ', ';' + chr(10))} }}"
-    if "for" in body:
-        fragment = f"#version 100\nprecision highp float;\nvoid main() {{ {body} }}"
+    lines = body if "for" in body else body.replace("; ", ";\n")
+    fragment = f"#version 100\nprecision highp float; {globals_}\nvoid main() {{\n{lines} }}"
     values = [
         one.values[0] for one in read(replay, draw_of(vertex, fragment)) if one.suffix == "frag"
     ]

@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 
 import psutil
 import pytest
@@ -87,7 +88,7 @@ def test_the_report_shows_the_same_scene_put_right(check, replay, tmp_path, edit
 def test_a_script_that_draws_nothing_gets_a_clear_line_and_leaves_no_process(
     check, tmp_path, code, verdict, said
 ):
-    sleeper = f"subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)', {str(tmp_path)!r}])"
+    sleeper = f"subprocess.Popen({[sys.executable, '-c', 'while 1: pass', str(tmp_path)]})"
     (tmp_path / "a.py").write_text(f"import subprocess, sys\n{sleeper}\n{code}\n")
     answer = check("a.py", "--timeout", 2 if "True" in code else 60)
     assert answer["verdict"] == verdict

@@ -107,7 +107,8 @@ def test_what_a_named_click_changes_is_followed(compare):
 
 
 def test_controls_that_do_not_help_are_put_back_and_nothing_is_followed(compare, site):
-    traps = """<a href="gone.html"><button>Link</button></a><form action="gone.html"><button>Send</button></form>
+    traps = """<a href="gone.html"><button>Link</button></a>
+        <form action="gone.html"><button>Send</button></form>
         <button onclick="location = 'gone.html'">Away</button><button class="go">Go</button>`;"""
     edit(site / "point/index.html", "Bulb</button>`;", f"Bulb</button>{traps}")
     edit(site / "point/index.html", '".turn").onchange', '".go").onclick')

@@ -67,7 +67,8 @@ def test_the_ports_set_up_differs_only_on_purpose(lighting, tmp_path):
 
 def test_a_pages_text_stays_text_and_a_long_list_says_so(lighting, site, tmp_path):
     markup = "</script><img src=x onerror=oops()>"
-    noise = f'at("{markup}"); reportError(new Error("{markup}\\x1b[2J")); for (const _ of range(500)) gl.flush();'
+    noise = f'at("{markup}"); reportError(new Error("{markup}\\x1b[2J"));'
+    noise += "for (const _ of range(500)) gl.flush();"
     edit(site / "directional/scene.js", "gl.enable(", f"{noise} gl.enable(")
     assert f"{markup}?[2J" in lighting("compare --original site/directional").stdout
     with opened(tmp_path / "out/compare/report.html") as page:

@@ -313,7 +313,7 @@ def test_minimised_it_stops_drawing_and_then_goes_on(window):
 
 
 def test_without_slimgui_the_keys_still_work(window, picture):
-    code = "import sys; sys.modules['slimgui'] = None; from lighting.cli.main import main; sys.exit(main())"
+    code = "import sys; sys.modules['slimgui'] = None; import lighting.__main__"
     desktop = window("point --paused", launcher=[sys.executable, "-c", code])
     desktop.xdotool("key a")
     desktop.shows(picture("point", size=(600, 600), no_ambient=True))

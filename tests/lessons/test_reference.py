@@ -1,4 +1,4 @@
-"""Each lesson is a program by itself, a copy is one too, and the lab keeps each to its own canvas."""
+"""Each lesson is a program, a copy is one too, and the lab keeps each to its own canvas."""
 
 import json
 import re
@@ -164,9 +164,10 @@ def test_what_a_pyopengl_tutorial_teaches_works(picture, copy):
         "glDepthFunc(GL_GREATER); glClearDepth(0); glDepthRange(0.5, 1)",
         "glEnable(GL_STENCIL_TEST); glStencilFunc(GL_EQUAL, 1, 255); glStencilMask(0)",
         "glEnable(GL_RASTERIZER_DISCARD)",
-        "glViewport(0, 0, 100, 100); glActiveTexture(GL_TEXTURE3); glPixelStorei(GL_PACK_ROW_LENGTH, 7)",
+        "glViewport(0, 0, 99, 99); glPixelStorei(GL_PACK_ROW_LENGTH, 7)",
         "glClearColor(1, 0, 0, 1); glBindBuffer(GL_PIXEL_PACK_BUFFER, glGenBuffers(1))",
-        "glClearColor(1, 0, 0, 1); glBindSampler(0, glGenSamplers(1)); glBindTexture(GL_TEXTURE_2D, glGenTextures(1))",
+        "glClearColor(1, 0, 0, 1); glBindSampler(0, glGenSamplers(1))",
+        "glDepthMask(0); glActiveTexture(GL_TEXTURE3); glBindTexture(GL_TEXTURE_2D, 0)",
     ],
 )
 def test_state_that_a_lesson_sets_is_its_own(picture, copy, calls):

@@ -1,14 +1,13 @@
 """Mistakes that stop a program, or keep its values from the shaders."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
 
 from lighting.capture.snapshot import Place, Refusal, Snapshot
 from lighting.glsl.notes import COLOUR
-from lighting.judge.attempt import Attempt, Unchecked
+from lighting.judge.attempt import Attempt, Unchecked, is_blank, with_uniform
 from lighting.judge.verdict import Cause
 
 _BIND_VERTEX_ARRAY = "make one, and bind it both while you set the attributes and while you draw"
@@ -31,10 +30,7 @@ def stopped(snapshot: Snapshot) -> Cause | None:
         return None
     if snapshot.refusals:
         return refused(snapshot, snapshot.refusals[0])
-    if any(
-        frame.pixels is not None and (frame.pixels != frame.pixels[0, 0]).any()
-        for frame in snapshot.frames
-    ):
+    if not all(map(is_blank, snapshot.frames)):
         raise Unchecked("it draws without shaders of its own, or by calls that we cannot follow")
     text = (
         "no draw call is made with a program in use"
@@ -47,7 +43,8 @@ def stopped(snapshot: Snapshot) -> Cause | None:
 
 
 def refused_uniforms(attempt: Attempt) -> Iterator[Cause]:
-    draw, causes = attempt.draw, {}
+    draw = attempt.draw
+    causes: dict[str, Cause] = {}
     for refusal in attempt.snapshot.refusals:
         if refusal.subject in draw.uniforms or (
             "Uniform" in refusal.function and not refusal.subject and draw.unset
@@ -92,7 +89,7 @@ def misspelling(snapshot: Snapshot, name: str) -> tuple[str, Place | None] | Non
 
 def vertex_array(attempt: Attempt) -> Iterator[Cause]:
     draw = attempt.draw
-    if not draw.has_vertex_array and all(one.data is None for one in draw.attributes.values()):
+    if not draw.has_vertex_array and all(one.is_unfed for one in draw.attributes.values()):
         yield Cause(
             "nothing-drawn",
             "no vertex array object is bound at the draw",
@@ -112,6 +109,22 @@ def viewport(attempt: Attempt) -> Iterator[Cause]:
         attempt.mend_fields(viewport=(0, 0, *size))
 
 
+def nothing_shows(attempt: Attempt, is_sound: bool) -> Iterator[Cause]:
+    """For an attempt in which no other proof has found a cause."""
+    refusals = attempt.snapshot.refusals
+    if draws := [refusal for refusal in refusals if "draw" in refusal.function.lower()]:
+        yield refused(attempt.snapshot, draws[0])
+    elif is_sound and all(map(is_blank, attempt.frames)):
+        text = "its canvas stays one colour, though what it draws is sound"
+        yield Cause(
+            "nothing-drawn", text, "clear before you draw, and not after", attempt.draw.place
+        )
+    else:
+        attempt.notes += [
+            f"`{one.function}` is refused, to no effect: {one.reason}." for one in refusals[:2]
+        ]
+
+
 def _never_set(attempt: Attempt, name: str, is_vital: bool) -> Cause | None:
     draw = attempt.draw
     value, typo = draw.uniforms[name], misspelling(attempt.snapshot, name)
@@ -124,7 +137,7 @@ def _never_set(attempt: Attempt, name: str, is_vital: bool) -> Cause | None:
     given = np.eye(*value.shape) if value.ndim == 2 else np.full(value.shape, 0.6)
     colours = [
         np.nan_to_num(attempt.at_corners(one, [COLOUR])).clip(0, 1)
-        for one in (draw, replace(draw, uniforms=draw.uniforms | {name: given}))
+        for one in (draw, with_uniform(draw, name, given))
     ]
     if not is_vital and abs(colours[0] - colours[1]).max(initial=0) < 0.01:
         return None
@@ -137,7 +150,7 @@ def _never_set(attempt: Attempt, name: str, is_vital: bool) -> Cause | None:
         attempt.notes.append(f"Nothing sets {name}, so it is 0.")
         return None
     if typo:
-        text = f"`{name}` is never set: the program looks up `{typo[0]}`, which the shaders do not have"
+        text = f"`{name}` is never set: the program looks up `{typo[0]}`, which the shaders lack"
         return Cause("uniform-unset", text, f"look up `{name}`, spelt as in the shader", typo[1])
     help = "look up its location, and send it a value while the program is in use"
     return Cause(

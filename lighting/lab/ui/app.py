@@ -38,9 +38,8 @@ class App:
         self, stack: ExitStack, settings: Settings, paused: bool, has_moment: bool
     ) -> None:
         """`stack` closes things in reverse, so GL objects go before their window."""
-        width, height = size = settings.size or tuple(
-            2 * s for s in Lesson(settings.lesson).scene.size
-        )
+        width, height = settings.size or Lesson(settings.lesson).scene.size
+        width, height = size = settings.size or (2 * width, 2 * height)
         canvases = (width * settings.canvas_count, height)
         screen = stack.enter_context(open_screen(_title(settings), canvases, not WHY_NO_PANEL))
         self.screen = screen

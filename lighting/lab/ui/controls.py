@@ -97,7 +97,7 @@ class Controls:
         self.changed = True
 
     def fit(self, width: int, height: int) -> None:
-        """Share that many pixels among the canvases. The probe stays with its part of the picture."""
+        """Share that many pixels among the canvases. The probe keeps to its part of the picture."""
         old, new = self.stage.canvas_size, (max(width // self.settings.canvas_count, 1), height)
         if new != old:
             pixel = None
@@ -176,6 +176,14 @@ class Controls:
         if self.scene.has_bulb:
             others = tuple(one for one in self.settings.uniforms if "ambient" not in one[0].lower())
             self.change(no_ambient=not self.settings.no_ambient, uniforms=others)
+
+    def toggle_full_screen(self) -> None:
+        if self.screen:
+            self.screen.toggle_full_screen()
+
+    def quit(self) -> None:
+        if self.screen:
+            self.screen.quit()
 
     def toggle_lab(self) -> None:
         self.tab = TABS[0] if self.tab == "Lab" else "Lab"

@@ -8,7 +8,7 @@ from lighting.lab.ui.controls import MOVE, STRETCH, Controls
 
 class Key(NamedTuple):
     help: str
-    act: Callable[[Controls], object]
+    act: Callable[[Controls], None]
     repeats: bool = False
 
 
@@ -19,8 +19,8 @@ KEYS = {
     "Left": Key("step back", lambda controls: controls.player.step(-1), repeats=True),
     "R": Key("reset", Controls.reset),
     "Tab": Key("next lesson", Controls.next_lesson),
-    "F11": Key("full", lambda controls: controls.screen and controls.screen.toggle_full_screen()),
-    "Esc": Key("quit", lambda controls: controls.screen and controls.screen.quit()),
+    "F11": Key("full", Controls.toggle_full_screen),
+    "Esc": Key("quit", Controls.quit),
     "L": Key("open or close the lab", Controls.toggle_lab),
     "N": Key("show normals", lambda controls: controls.toggle_overlay("normals")),
     "B": Key("show the light", lambda controls: controls.toggle_overlay("light")),

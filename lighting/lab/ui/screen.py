@@ -41,7 +41,7 @@ class Screen:
     def __init__(self, window: Any, title: str, size: Size, has_panel: bool) -> None:
         self.window, self.title, self._has_panel = window, title, has_panel
         self._units_per_point = glfw.get_window_size(window)[0] / size[0]  # GLFW's own units
-        self._windowed: tuple[int, ...] | None = None  # place and size, while full screen
+        self._windowed: tuple[int, int, int, int] | None = None  # place and size, while full screen
         self.measure()
 
     def measure(self) -> None:
@@ -77,7 +77,8 @@ class Screen:
 
     def toggle_full_screen(self) -> None:
         if self._windowed:
-            glfw.set_window_monitor(self.window, None, *self._windowed, glfw.DONT_CARE)
+            no_monitor: Any = None
+            glfw.set_window_monitor(self.window, no_monitor, *self._windowed, glfw.DONT_CARE)
             self._windowed = None
         elif monitor := self._monitor():
             self._windowed = (*glfw.get_window_pos(self.window), *glfw.get_window_size(self.window))

@@ -1,0 +1,86 @@
+"""Times that need no new process for each run. Prints seconds.
+
+python -m tests.benchmarks.in_process calls LESSON
+python -m tests.benchmarks.in_process probe LESSON [scene options]
+"""
+
+import statistics
+import sys
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+from lighting.cli.arguments import parse
+from lighting.cli.main import prepare_process
+from lighting.lab.options import settings_from
+
+
+def median_seconds(action, count):
+    times = []
+    for number in range(count):
+        start = time.perf_counter()
+        action(number)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def calls(name):
+    """One frame on 8×8 pixels: the lesson's, the plain port's, and the lesson's in the lab."""
+    from OpenGL import GL
+
+    from lighting.capture.lesson import Lesson
+    from lighting.capture.runner import Runner
+    from lighting.host.loop import Page
+    from tests.benchmarks import plain_port
+
+    plain_port.open_window((8, 8), visible=False)
+    lesson, page = Lesson(name), Page()
+    scene = replace(lesson.scene, size=(8, 8))
+
+    def of_the_lesson():
+        GL.glBindVertexArray(GL.glGenVertexArrays(1))
+        lesson.fresh_main()(scene, page)
+        return median_seconds(page.step, 1000)
+
+    def in_the_lab():
+        with closing(Runner(lesson, scene, 0)) as runner:
+            return median_seconds(runner.draw, 200)
+
+    contestants = (
+        of_the_lesson,
+        lambda: median_seconds(plain_port.set_up(name, (8, 8)), 1000),
+        in_the_lab,
+    )
+    rounds = []
+    for _ in range(7):
+        page = Page()
+        rounds.append([run() for run in contestants])
+    return map(statistics.median, zip(*rounds, strict=True))
+
+
+def probe(*words):
+    """In the real window: the first click, later ones, and a frame while the probe follows."""
+    from OpenGL import GL
+
+    from lighting.lab.ui.app import App
+
+    def frame(number):
+        app.frame(number / 60)
+        GL.glFinish()
+
+    def click(number):
+        app.controls.probe_at((300 + number % 9, 250))
+        frame(0)
+
+    with ExitStack() as stack:
+        app = App(stack, settings_from(parse(["run", *words])), True, True)
+        app.controls.tab = "Shader"
+        median_seconds(frame, 4)
+        times = median_seconds(click, 1), median_seconds(click, 15)
+        assert app.controls.stage.probe.values
+        app.controls.toggle_rotation()
+        return *times, median_seconds(frame, 60 if times[1] < 0.02 else 5)
+
+
+prepare_process()
+print(*{"calls": calls, "probe": probe}[sys.argv[1]](*sys.argv[2:]))
