@@ -48,7 +48,7 @@ class Runner:
             self.canvas.resize(scene.size)
             self.scene.shaders = scene.shaders or lesson.shaders()
             self._load()
-            self._counts_frames = not lesson.is_built_in and self._moves_while_time_stands()
+            self.counts_frames = not lesson.is_built_in and self._moves_while_time_stands()
             unless_it_loads.pop_all()
 
     def change(self, scene: Scene) -> None:
@@ -58,20 +58,20 @@ class Runner:
         with self._lessons_turn():
             self._page.announce_change()
 
-    def draw(self, seconds: float) -> Frame:
-        """The picture is then on the canvas."""
+    def draw(self, seconds: float, reads: bool = True) -> Frame:
+        """The picture is then on the canvas. Without `reads`, the frame lists no draws."""
         number = round(seconds * FRAMES_A_SECOND)
         if not 0 <= number <= _MOST_STEPS:
             number %= max(round(self.scene.cycle_seconds * FRAMES_A_SECOND), 1)
-        if self._page.idle or (self._counts_frames and number < self._steps):
+        if self._page.idle or (self.counts_frames and number < self._steps):
             self._load()
-        if self._counts_frames and number > self._steps:
-            self.watcher.reads = False
+        if self.counts_frames and number > self._steps:
+            self.watcher.skips = True
             with self._lessons_turn():
                 for skipped in range(self._steps, number):
                     self._page.step(skipped * 1000 / FRAMES_A_SECOND)
-            self.watcher.reads = True
-        self._steps = number + 1
+            self.watcher.skips = False
+        self._steps, self.watcher.reads = number + 1, reads
         calls = self._step(seconds) if not self._page.idle else []
         return Frame(
             seconds, self.scene.size, self.watcher.draws, None, calls, self.watcher.background

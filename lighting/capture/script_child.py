@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-import OpenGL
+import OpenGL.GL.shaders  # now, so that its functions get spies too
 from OpenGL import GL
 from OpenGL.error import GLError
 
@@ -84,12 +84,12 @@ class Child:
 
     def _on_swap(self) -> None:
         watcher = self._watcher
-        if watcher.reads:
+        if not watcher.skips:
             self._take_frame()
         self._frame_number, self._polls = self._frame_number + 1, 0
         if self._frame_number > FRAME_NUMBERS[-1]:
             self._finish()
-        watcher.reads = self._frame_number in FRAME_NUMBERS
+        watcher.skips = self._frame_number not in FRAME_NUMBERS
         watcher.depth_cleared_to = None if watcher.depth_is_used else watcher.depth_cleared_to
         self._glfw.clock.next_frame()
 

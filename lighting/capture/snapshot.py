@@ -108,14 +108,16 @@ class Attribute:
     def fetch(self, indices: Array) -> Array:
         """What the vertex shader receives: four numbers a row, and zeros past the buffer's end."""
         rows = np.tile(np.array(self.constant or UNFED, np.float32), (indices.size, 1))
-        if self.enabled:
-            inside = indices.ravel() < len(self.table)
+        if self.enabled and len(self.table):
+            # numpy copies a strided table whole before a take, so a few rows are indexed.
+            within = indices.ravel().astype(np.int64).clip(0, len(self.table) - 1)
+            values = (
+                self.table[within] if len(within) < len(self.table) else self.table.take(within, 0)
+            )
             is_fraction = self.normalized and self.dtype[0] != "f"
-            values = self.table[indices.ravel()[inside]]
             with np.errstate(all="ignore"):
-                rows[inside, : self.size] = (
-                    values / np.iinfo(self.dtype).max if is_fraction else values
-                )
+                rows[:, : self.size] = values / np.iinfo(self.dtype).max if is_fraction else values
+            rows[indices.ravel() >= len(self.table)] = UNFED
         return rows
 
 

@@ -11,12 +11,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from OpenGL import GL
-from OpenGL.GL import shaders
-
 from lighting.capture.snapshot import Place
 
 Handler = Callable[..., Any]  # takes the function's name, the function, and its arguments
+_MODULES = ("OpenGL.GL", "OpenGL.GL.shaders")  # the second has functions of its own
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -26,7 +24,7 @@ class Spies:
         self._busy = False
         any_pattern = re.compile("|".join(pattern for pattern, _ in handlers))
         self._swaps = []
-        for module in vars(GL), vars(shaders):
+        for module in (vars(sys.modules[name]) for name in _MODULES if name in sys.modules):
             names = [name for name in module if name[:2] == "gl" and any_pattern.fullmatch(name)]
             spies = {name: self._spy(name, module[name], handlers) for name in names}
             self._swaps.append((module, {name: module[name] for name in names}, spies))

@@ -43,7 +43,8 @@ class Watcher:
         self.depth_cleared_to: float | None = None
         self.depth_is_used = False  # since it was cleared
         self.background: tuple[float, ...] = (0, 0, 0, 0)
-        self.reads = True  # else draws are skipped, to reach a later frame sooner
+        self.skips = False  # draws and clears, to reach a later frame sooner
+        self.reads = True  # else draws are made, and nothing is asked about them
         self._files = files
         self._attribute_not_found: str | None = None
         self._geometry = readback.Geometry()
@@ -124,12 +125,18 @@ class Watcher:
 
     def _draw(self, name: str, real: Any, *arguments: Any) -> None:
         self.depth_is_used = True
-        if self.reads:
-            self.draw(self.read_draw(name, arguments), lambda: real(*arguments))
+        if not self.skips:
+            self.draw(
+                self.read_draw(name, arguments) if self.reads else None, lambda: real(*arguments)
+            )
 
     def _uniform(self, name: str, real: Any, *arguments: Any) -> None:
         real(*arguments)
-        if self.reads and (program := self.programs.get(get_integer(GL.GL_CURRENT_PROGRAM))):
+        if (
+            self.reads
+            and not self.skips
+            and (program := self.programs.get(get_integer(GL.GL_CURRENT_PROGRAM)))
+        ):
             has_count = name[-1] == "v" and len(arguments) > 2
             for element in range(arguments[1] if has_count else 1):
                 program.set_at[arguments[0] + element] = caller()
@@ -174,7 +181,7 @@ class Watcher:
         self._pointed_at[location] = caller()
 
     def _clear(self, _: str, real: Any, mask: int) -> None:
-        if self.reads:
+        if not self.skips:
             real(mask)
         if mask & GL.GL_COLOR_BUFFER_BIT:
             self.background = tuple(GL.glGetFloatv(GL.GL_COLOR_CLEAR_VALUE).tolist())

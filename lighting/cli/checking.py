@@ -101,28 +101,29 @@ def _what_is(text: str) -> tuple[str, str]:
 
 
 def _start(stack: ExitStack, kind: str, target: str, seconds: float) -> Snapshots:
-    """What can run beside us starts now. The rest happens when the result is called."""
+    """What needs no OpenGL of ours starts now. The rest happens when the result is called."""
     if kind == "script":
         wait = stack.enter_context(watching_script(Path(target), seconds))
         return lambda: {"": wait()}
-    return lambda: _shaders(Path(target)) if kind == "shaders" else _page(target, seconds)
+    if kind == "shaders":
+        from lighting.capture.shader_folder import snapshots_of
 
-
-def _shaders(path: Path) -> dict[str, "Snapshot"]:
-    from lighting.capture.shader_folder import snapshots_of
-
-    return snapshots_of(path)
+        return lambda: snapshots_of(Path(target))
+    found = _page(target, seconds)
+    return lambda: found
 
 
 def _page(address: str, seconds: float) -> dict[str, "Snapshot"]:
+    try:
+        visit, why = reports.visit(address, None, [], seconds), ""
+    except PageError as error:
+        visit, why = None, str(error)
     from lighting.capture.page import canvases_of
     from lighting.capture.snapshot import Snapshot
 
-    try:
-        canvases = canvases_of(reports.visit(address, None, [], seconds))
-    except PageError as error:
-        return {"": Snapshot(gave_up=str(error))}
-    return {f"canvas {number}": canvas.snapshot for number, canvas in enumerate(canvases, 1)}
+    if not visit:
+        return {"": Snapshot(gave_up=why)}
+    return {f"canvas {number}": one.snapshot for number, one in enumerate(canvases_of(visit), 1)}
 
 
 def _wait_for_save(paths: set[Path], since_ns: int) -> None:

@@ -1,5 +1,7 @@
 """What `check` and `compare` share: where the report goes, and a visit to a page."""
 
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,5 +41,7 @@ def visit(address: str, canvas: str | None, clicks: list[str], seconds: float | 
     except ImportError:
         raise MissingExtraError("browser", "playwright") from None
     found = Visit(address, canvas, clicks, seconds or DEFAULT_SECONDS)
-    found.run(FRAME_NUMBERS)
+    with ThreadPoolExecutor(1) as meanwhile:  # the browser takes longer to start than we to load
+        meanwhile.submit(import_module, "lighting.judge.report")
+        found.run(FRAME_NUMBERS)
     return found

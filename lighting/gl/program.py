@@ -4,8 +4,11 @@ from typing import Any
 
 import numpy as np
 from OpenGL import GL
+from pyglm import glm
 
 from lighting.gl.shader_file import ShaderError, Source, first_error, with_version
+
+_PYGLM_FLOATS = (glm.mat4, glm.vec3, glm.vec4)
 
 
 def compile_shader(kind: int, source: Source) -> int:
@@ -50,9 +53,12 @@ def as_text(log: str | bytes) -> str:
     return log.decode(errors="replace") if isinstance(log, bytes) else log
 
 
-def _floats(values: Any, count: int) -> Any:
-    # GL wants a matrix column by column. numpy sees a pyglm matrix, like its own, row by row.
-    floats = np.asarray(values, np.float32).ravel("F")
-    if floats.size != count:
-        raise ValueError(f"this call takes {count} numbers, and was given {floats.size}")
+def _floats(values: Any, count: int) -> bytes:
+    """Column by column, as GL wants them. Not `np.array(m)` or `bytes(m)`, which go row by row."""
+    if isinstance(values, _PYGLM_FLOATS):
+        floats = values.to_bytes()
+    else:
+        floats = np.asarray(values, np.float32).tobytes("F")
+    if len(floats) != 4 * count:
+        raise ValueError(f"this call takes {count} numbers, and was given {len(floats) // 4}")
     return floats

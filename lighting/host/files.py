@@ -1,7 +1,6 @@
 """Writing files whole or not at all, and never over someone else's by surprise."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,7 +35,7 @@ def replacing(*targets: Path) -> Iterator[list[Path]]:
         folder = real_paths[0].parent
         folder.mkdir(parents=True, exist_ok=True)
         # Not mkdtemp: on Windows that can spin where it may not write, and its files stay private.
-        scratch = folder / f".lighting-{secrets.token_hex(6)}"
+        scratch = folder / f".lighting-{os.urandom(6).hex()}"
         try:
             scratch.mkdir()
             drafts = [Path(scratch, str(number)) for number in range(len(targets))]

@@ -80,14 +80,20 @@ class Framebuffer:
         GL.glClearBufferfv(GL.GL_COLOR, 0, [value] * 4)
         GL.glClearBufferfi(GL.GL_DEPTH_STENCIL, 0, depth, 0)
 
+    def copy_to(self, framebuffer: int, left: int = 0) -> None:
+        """With 0, to the window."""
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+        width, height = self.size
+        there = (left, 0, left + width, height)
+        GL.glBlitFramebuffer(0, 0, width, height, *there, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+
     def read(self, size: Size | None = None) -> NDArray[Any]:
         """All of it, or that much of the bottom left. Samples are averaged."""
         if self.samples:
             plain = Framebuffer()
             plain.resize(self.size)
-            GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
-            whole = (0, 0, *self.size)
-            GL.glBlitFramebuffer(*whole, *whole, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+            self.copy_to(plain.handle)
             pixels = plain.read(size)
             plain.close()
             return pixels

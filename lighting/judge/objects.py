@@ -12,6 +12,7 @@ from lighting.judge.attempt import Attempt, Unchecked, differs
 from lighting.judge.truth import lensed
 
 _MOST_OBJECTS = 12
+_MANY_TRIANGLES = 10_000  # from here on, every other frame is enough
 
 
 def find_attempt(snapshot: Snapshot, replay: Replay, aim: Aim | None) -> Attempt:
@@ -33,7 +34,9 @@ def find_attempt(snapshot: Snapshot, replay: Replay, aim: Aim | None) -> Attempt
     _, roles, draws = max(candidates, key=lambda candidate: candidate[0])
     start = len(kept) > 3  # a first frame may be drawn before all is set, and nobody sees it
     frames = [snapshot.frames[number] for number in kept]
-    attempt = Attempt(snapshot, replay, frames[start:], draws[start:], roles, draws[0], aim)
+    step = 2 if len(draws[-1].elements.triangles) > _MANY_TRIANGLES else 1
+    frames, looked_at = frames[start::step], draws[start::step]
+    attempt = Attempt(snapshot, replay, frames, looked_at, roles, draws[0], aim)
     if lit_count > 1:
         attempt.notes.append("It lights several objects. The largest one that turns was checked.")
     return attempt

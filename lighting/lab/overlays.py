@@ -9,15 +9,16 @@ from lighting.capture.replay import present
 from lighting.capture.snapshot import Attribute, Draw
 from lighting.capture.vectors import Array, lengths, unit
 from lighting.glsl.notes import CLIP
-from lighting.host.framebuffer import Pixels, Size
+from lighting.host.framebuffer import Pixels
+from lighting.lab.bulb import BULB_RADIUS, bulb_on_canvas
+from lighting.lab.lettering import lettering
 from lighting.lab.pane import Pane
 from lighting.lab.probe import Probe, surface_angles, surface_normals
-from lighting.lab.sketch import BY_DEPTH, IF_TAIL_SHOWS, ON_TOP, Colour, Marks, Tag, lettering
+from lighting.lab.sketch import BY_DEPTH, IF_TAIL_SHOWS, ON_TOP, Colour, Marks, Tag, stroke_scale
 from lighting.lab.space import Space
 
 GREEN, YELLOW, WHITE, GREY = (70, 230, 130), (255, 210, 60), (255, 255, 255), (150, 155, 165)
 MAX_ARROWS = 300
-BULB_RADIUS = 6
 
 
 class Overlays:
@@ -167,21 +168,6 @@ class Overlays:
         height = round(12 * self._scale)
         room = max(int(self._scene.size[0] / height * 1.9) - 4, 8)
         return lettering(text if len(text) <= room else f"...{text[3 - room :]}", height)
-
-
-def stroke_scale(size: Size) -> float:
-    return float(max(min(size) / 300, 0.7) ** 0.75)
-
-
-def bulb_on_canvas(space: Space, world_bulb: Array) -> tuple[Array, bool]:
-    """Its place as a row, kept within the rim, and whether that is where it really is."""
-    x, y, z, w = space.world_to_clip @ (*world_bulb, 1)
-    half = np.array(space.size) / 2
-    reach = np.maximum(half - 2.6 * BULB_RADIUS * stroke_scale(space.size), 1)
-    offset = np.array([x, -y]) * half  # from the canvas's centre, times w
-    overshoot = max(*abs(offset) / reach, 1e-9)
-    depth = (z / w + 1) / 2 if w >= overshoot else 0
-    return np.array([[*(half + offset / max(w, overshoot)), depth]]), bool(w >= overshoot)
 
 
 def arrow_triangles(position: Attribute, triangles: Array) -> Array:

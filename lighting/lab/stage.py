@@ -4,6 +4,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
+from lighting.capture import FRAMES_A_SECOND
 from lighting.capture.lesson import Lesson
 from lighting.capture.replay import Replay
 from lighting.capture.runner import Runner
@@ -13,7 +14,6 @@ from lighting.host.compositor import Compositor
 from lighting.host.framebuffer import Framebuffer, Pixels, Size
 from lighting.lab import line_values
 from lighting.lab.meshes.shapes import with_shape
-from lighting.lab.overlays import Overlays
 from lighting.lab.pane import Pane
 from lighting.lab.probe import Probe, probe
 from lighting.lab.scenes import refuse_what_it_lacks, scene_for
@@ -98,13 +98,21 @@ class Stage:
         self._replace_panes(panes)
         self.settings, self._good = settings, loaded
 
-    def draw(self, seconds: float) -> None:
+    def draw(self, seconds: float, pixels_only: bool = False) -> None:
+        """With `pixels_only`, each pane's `frame` may stay an earlier one, which is quicker."""
         settings, self.probe = self.settings, None
+        if counts_frames := any(pane.runner.counts_frames for pane in self.panes):
+            seconds = round(seconds * FRAMES_A_SECOND) / FRAMES_A_SECOND  # it has no others
+        overrides = settings.uniforms or any(pane.settings.normal_matrix for pane in self.panes)
+        reads = bool(
+            not pixels_only or counts_frames or overrides or settings != _unmarked(settings)
+        )
         if (wanted := (_unmarked(settings), seconds)) != self._drawn:
             self._drawn = None
             for pane in self.panes:
-                pane.frame = pane.runner.draw(seconds)
-            self._drawn = wanted
+                frame = pane.runner.draw(seconds, reads)
+                pane.frame = frame if reads else pane.frame
+            self._drawn = wanted if reads else None
         if settings.probe:
             self.probe = probe(self.probed_pane, settings.probe, self._colour_at(*settings.probe))
         if settings.paint:
@@ -117,6 +125,8 @@ class Stage:
             left = number * self.canvas_size[0]
             self.compositor.place(pane.runner.canvas, framebuffer, left)
             if self.settings.show or self.probe or pane.label or self.settings.paint:
+                from lighting.lab.overlays import Overlays  # with Pillow, a twentieth of the start
+
                 overlays = Overlays(pane)
                 overlays.compose(
                     self.probe if pane is self.probed_pane else None, number, len(self.panes)
@@ -129,7 +139,7 @@ class Stage:
 
     def picture(self, seconds: float) -> Pixels:
         self._page.resize(self.picture_size)
-        self.draw(seconds)
+        self.draw(seconds, pixels_only=True)
         self.present(self._page.handle)
         return self._page.read()
 

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from lighting.lab import fonts
+from lighting.lab.lettering import lettering
 from lighting.lab.settings import Settings
-from lighting.lab.sketch import lettering
 from lighting.lab.stage import Stage
 from lighting.lab.ui.controls import Controls
 from lighting.lab.ui.player import Player

@@ -35,12 +35,11 @@ def depth(attempt: Attempt) -> Iterator[Cause]:
         return replace(tested, depth_function=function, depth_cleared_to=cleared)
 
     right = list(map(mended, attempt.draws))
-    if (
-        draw.depth_test
-        and draw.has_depth_buffer
-        and draw.depth_writes
-        and draw.depth_cleared_to is None
-    ):
+    is_on = draw.depth_test and draw.has_depth_buffer and draw.depth_writes
+    is_usual = (draw.depth_function, draw.depth_cleared_to, nearer_is_more) == (LESS, 1, False)
+    if is_on and is_usual:
+        return
+    if is_on and draw.depth_cleared_to is None:
         depths = np.array([attempt.at_pixels(one, [PICK])[0, ..., 1] for one in right])
         if (np.diff(np.where(present(depths), depths, np.nan), axis=0) > 1e-6).any():
             text = "depth is never cleared, so each frame is hidden behind the ones before"

@@ -56,14 +56,16 @@ class App:
         self._watch = Watch(stage.files())
         self._frames_owed, self._next_look, self._next_panel = 0, 0.0, 0.0
         self._is_drawing = False
-        Inputs(screen, self.controls, self._gui)
-        for on_damage in (
-            glfw.set_framebuffer_size_callback,
-            glfw.set_window_size_callback,
-            glfw.set_window_content_scale_callback,
-        ):
-            on_damage(screen.window, lambda *_: self._damaged())
-        glfw.set_window_refresh_callback(screen.window, lambda _: self._damaged(draw_now=True))
+        listeners = Inputs(screen, self.controls, self._gui).listeners() | {
+            glfw.set_framebuffer_size_callback: lambda *_: self._damaged(),
+            glfw.set_window_size_callback: lambda *_: self._damaged(),
+            glfw.set_window_content_scale_callback: lambda *_: self._damaged(),
+            glfw.set_window_refresh_callback: lambda _: self._damaged(draw_now=True),
+        }
+        for listen, listener in listeners.items():
+            listen(screen.window, listener)
+            # Events still come while all is closing.
+            stack.callback(listen, screen.window, lambda *_: None)
         glfw.show_window(screen.window)
         screen.measure()
 
@@ -88,14 +90,15 @@ class App:
             self._frames_owed, controls.changed = _SETTLE_FRAMES, False
         if now is not None:
             controls.player.advance(now)
-        controls.draw()
+        is_panel_due = self._frames_owed or (now or 0) >= self._next_panel
+        controls.draw(pixels_only=controls.player.turning and not is_panel_due)
         stage.present(0)
         left = stage.picture_size[0]
-        if self._frames_owed or (now or 0) >= self._next_panel:
+        if is_panel_due:
             self._next_panel = (now or 0) + _PANEL_SECONDS
             self._refresh_panel((max(width - left, screen.panel_pixels), height))
         if self._gui:
-            stage.compositor.place(self._gui.picture, 0, left)
+            self._gui.picture.copy_to(0, left)
         self._frames_owed = max(self._frames_owed - 1, 0)
         glfw.swap_buffers(screen.window)
         self._is_drawing = False

@@ -11,7 +11,6 @@ import numpy as np
 from lighting.capture.names import NAMES
 from lighting.capture.vectors import Array
 from lighting.errors import LightingError, say, warn
-from lighting.host.pictures import write_png
 from lighting.host.scene import Scene
 from lighting.lab.options import render_command
 from lighting.lab.scenes import scene_for
@@ -67,10 +66,12 @@ class Controls:
     def light(self) -> Sliders:
         return BULB if self.scene.has_bulb else DIRECTION
 
-    def draw(self) -> None:
+    def draw(self, pixels_only: bool = False) -> None:
         """A lesson that raises stays at its last good moment, until it is saved again."""
         try:
-            self.stage.draw(self._good_seconds if self._frozen else self.player.seconds)
+            self.stage.draw(
+                self._good_seconds if self._frozen else self.player.seconds, pixels_only
+            )
             self._good_seconds = self._good_seconds if self._frozen else self.player.seconds
         except LightingError as error:
             was_frozen, self._frozen = self._frozen, True
@@ -235,6 +236,8 @@ class Controls:
         self.change(**vars(replace(self._start, probe=None, size=self.settings.size)))
 
     def save_picture(self) -> None:
+        from lighting.host.pictures import write_png
+
         try:
             path = self._unused_path()
             write_png(path, self.stage.picture(self._good_seconds))

@@ -1,13 +1,14 @@
 """GLFW's key and mouse events, sent on to the controls or to the panel."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import glfw
 import numpy as np
 
 from lighting.host.window import ON_WAYLAND
-from lighting.lab.overlays import BULB_RADIUS, bulb_on_canvas, stroke_scale
+from lighting.lab.bulb import BULB_RADIUS, bulb_on_canvas
+from lighting.lab.sketch import stroke_scale
 from lighting.lab.space import Space
 from lighting.lab.ui import keys
 from lighting.lab.ui.controls import Controls
@@ -35,12 +36,16 @@ class Inputs:
         self._cursor_known = False
         self._held: str | None = None  # "panel", "bulb", "click" or "drag"
         self._was_on_panel = False
-        glfw.set_key_callback(screen.window, self._on_key)
-        glfw.set_cursor_pos_callback(screen.window, self._on_move)
-        glfw.set_mouse_button_callback(screen.window, self._on_button)
-        glfw.set_scroll_callback(screen.window, self._on_scroll)
-        if ON_WAYLAND:
-            glfw.set_cursor_enter_callback(screen.window, self._on_wayland_crossing)
+
+    def listeners(self) -> dict[Any, Any]:
+        """By the GLFW function that sets each."""
+        return {
+            glfw.set_key_callback: self._on_key,
+            glfw.set_cursor_pos_callback: self._on_move,
+            glfw.set_mouse_button_callback: self._on_button,
+            glfw.set_scroll_callback: self._on_scroll,
+            glfw.set_cursor_enter_callback: self._on_crossing,
+        }
 
     @property
     def _on_panel(self) -> bool:
@@ -75,8 +80,9 @@ class Inputs:
             name = chr(key)
         keys.press(self._controls, name, bool(modifiers & glfw.MOD_SHIFT), action == glfw.REPEAT)
 
-    def _on_wayland_crossing(self, _: object, _entered: int) -> None:
-        self._cursor_known = False  # GLFW does not say where it came in, until it moves
+    def _on_crossing(self, _: object, _entered: int) -> None:
+        if ON_WAYLAND:  # where GLFW does not say where it came in, until it moves
+            self._cursor_known = False
 
     def _on_move(self, _: object, cursor_x: float, cursor_y: float) -> None:
         scale = self._screen.scale
