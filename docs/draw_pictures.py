@@ -1,22 +1,23 @@
 """Part of `make docs`: draws every picture in docs/pictures with the product."""
 
 import shlex
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from lighting.arguments import parse
-from lighting.host.gui import Gui
-from lighting.lab.controls import Controls
-from lighting.lab.layout import PANEL_POINTS
-from lighting.lab.player import Player
 from PIL import Image
 
-from lighting.host.loop import AnimationLoop
+from lighting.cli.arguments import parse
+from lighting.cli.copies import copy_lesson
 from lighting.host.offscreen import offscreen_context
-from lighting.lab import panel
 from lighting.lab.options import settings_from
 from lighting.lab.stage import Stage
+from lighting.lab.ui import panel
+from lighting.lab.ui.controls import Controls
+from lighting.lab.ui.gui import Gui
+from lighting.lab.ui.player import Player
+from lighting.lab.ui.screen import PANEL_POINTS
 
 FOLDER = Path(__file__).parent / "pictures"
 FROM_ABOVE = "point --orbit -45,54.7 --zoom 0.8 --show normals --size 260x260"
@@ -25,19 +26,40 @@ FROM_ABOVE = "point --orbit -45,54.7 --zoom 0.8 --show normals --size 260x260"
 ROWS = {
     "lessons": ["directional --time 0.7 --size 320x240", "point --time 0.5 --size 240x240"],
     "flat-and-summed": [
-        f"directional --time 0.7 --zoom 1.15 --show normals --normals {kind} --size 340x299"
+        f"directional --time 0.7 --zoom 1.1 --show normals --normals {kind} --size 340x299"
         for kind in ("flat", "smooth")
     ],
-    "normal-and-light": ["directional --time 0.7 --light 1,-0.6,0 --show light --probe 195,105"],
+    "normal-and-light": ["directional --time 0.7 --light 1,-0.6,0 --probe 195,105"],
     "from-above": [f"{FROM_ABOVE} --time {seconds}" for seconds in (0, 1, 2)],
     "before-and-after": ["point --split --time 5"],
-    "per-vertex-and-per-fragment": [
-        f"{lesson} --light 0.3,0.8,0.3" for lesson in ("point", "point-per-fragment")
-    ],
+    "per-vertex-and-per-fragment": ["point --beside point-per-fragment --light 0.3,0.8,0.3"],
     "stretched": [
         "point --split --normal-matrix model --stretch 1.4,1,0.7 --time 1.5 --show normals "
         "--orbit -45,54.7 --zoom 0.85 --size 420x320"
     ],
+}
+
+# For each kind of mistake: the file of a copy, what is changed in it, and the moment.
+MISTAKES = {
+    "call-refused": ("point.vert", "vec4 u_LightColor", "vec3 u_LightColor", 0.5),
+    "nothing-drawn": ("directional", "GL.glDrawArrays(", "(", 0.7),
+    "attribute": ("directional", "False, 4 * 6, 0)", "False, 4 * 3, 0)", 0.7),
+    "indices": ("point", "scene.index_count", "24", 0.5),
+    "uniform-unset": ("directional", '"lightDirection"', '"lightDirektion"', 0.7),
+    "depth": ("point", "GL.glEnable(GL.GL_DEPTH_TEST)", "", 0.5),
+    "matrix-transposed": ("directional", "False, scene.camera", "True, scene.camera", 0.7),
+    "matrix-order": ("point.vert", "u_MvpMatrix * u_ModelMatrix", "u_ModelMatrix * u_MvpMatrix", 0.5),
+    "angle-units": ("point", "glm.radians(60)", "60", 0.5),
+    "normals-data": ("point", "*BLUE,    0,  1,  0]", "*BLUE,    0, -1,  0]", 0.5),
+    "normals-stale": ("point", "False, normal_matrix", "False, glm.mat4()", 5),
+    "normal-matrix": ("point", "glm.transpose(normal_matrix)", "normal_matrix", 3.5),
+    "position-stale": ("point.vert", "(u_ModelMatrix * a_Position).xyz", "a_Position.xyz", 5),
+    "light-reversed": ("directional.frag", "-lightDirection", "lightDirection", 0.7),
+    "not-unit": ("point.vert", "normalize(u_LightPosition", "(u_LightPosition", 0.5),
+    "clamp": ("directional.frag", "clamp(cosine, 0.0, 1.0)", "cosine", 0.7),
+    "terms": ("directional.frag", "ambientLight + diffuse", "ambientLight * diffuse", 0.7),
+    "alpha": ("directional.frag", "vec4(ambientLight + diffuseLight, 1.0)", "vec4(0.3 + cosine)", 0.7),
+    "unexplained": ("point.vert", "(u_ModelMatrix * a_Position).xyz", "gl_Position.xyz", 0.5),
 }
 
 
@@ -50,28 +72,40 @@ def render(command):
         return stage.picture(stage.settings.seconds)
 
 
-def window(command):
+def window(command, tab):
     """The canvas and the panel, as the window lays them out."""
-    with stage_for(command) as stage, closing(Gui(stage.painter)) as gui:
+    with stage_for(command) as stage, closing(Gui()) as gui:
         canvas = stage.picture(stage.settings.seconds)
-        player = Player(AnimationLoop(), lambda: None, stage.settings.seconds, turning=False)
-        controls = Controls(stage, player, lambda: None)
-        for frame in range(3):
-            gui.update((PANEL_POINTS, len(canvas)), 1, frame, lambda: panel.lay_out(controls))
+        controls = Controls(stage, Player(stage.settings.seconds, turning=False), None)
+        controls.tab = tab
+        for _ in range(3):
+            gui.draw((PANEL_POINTS, len(canvas)), 1, lambda: panel.lay_out(controls))
         return [canvas, gui.picture.read()]
 
 
-def save(path, row):
-    Image.fromarray(np.hstack(row)[..., :3]).save(path, optimize=True)
+def copy_with_mistake(kind, folder):
+    file, old, new, _ = MISTAKES[kind]
+    lesson = copy_lesson(file.partition(".")[0], folder, blank=False)[0]
+    path = folder / file if "." in file else lesson
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    return lesson
+
+
+def mistake(kind):
+    """Wrong on the left, and right on the right."""
+    file, _, _, seconds = MISTAKES[kind]
+    with tempfile.TemporaryDirectory() as folder:
+        lessons = shlex.quote(str(copy_with_mistake(kind, Path(folder)))), file.partition(".")[0]
+        return [render(f"{lesson} --time {seconds} --size 100x100") for lesson in lessons]
 
 
 def draw_all(folder):
-    for name, commands in ROWS.items():
-        save(folder / f"{name}.png", [render(command) for command in commands])
-    save(
-        folder / "window.png",
-        window("point --size 500x650 --time 0.5 --zoom 0.8 --show light --probe 300,250"),
-    )
+    rows = {name: list(map(render, commands)) for name, commands in ROWS.items()}
+    rows |= {f"mistake-{kind}": mistake(kind) for kind in MISTAKES}
+    command = "directional --size 500x560 --time 0.7 --light 1,-0.6,0 --probe 240,200"
+    rows["window"] = window(command, "Shader")
+    for name, row in rows.items():
+        Image.fromarray(np.hstack(row)[..., :3]).save(folder / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

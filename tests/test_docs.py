@@ -4,18 +4,27 @@ import re
 import shlex
 import shutil
 import subprocess
+from contextlib import closing
 
 import pytest
 from lighting.arguments import build_parser
 from lighting.lab.keys import KEYS
 
 from docs import draw_pictures
-from docs.link_lines import relinked
-from lighting.lessons import LESSONS
-from tests.support import ROOT, build_site, headless_environment, need, recording, rgb
+from docs.renew_text import DOCS, PAGES, QUOTE, renewed
+from lighting.capture.lesson import Lesson
+from lighting.capture.names import NAMES
+from lighting.capture.runner import Runner
+from lighting.cli.arguments import build_parser
+from lighting.judge.aim import aim_of
+from lighting.judge.check import judge
+from lighting.judge.verdict import KINDS
+from lighting.lab.ui.keys import KEYS
+from tests.support import ROOT, build_site, edit, headless_environment, need, recording, rgb
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+ENGLISH = [page for page in PAGES if page.parent.name != "zh"]
+CHINESE = [page for page in PAGES if page.parent.name == "zh"]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def read(path):
@@ -29,7 +38,7 @@ def commands(page):
     ]
 
 
-@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(commands, ENGLISH)), ids=lambda page: page.name)
 def test_the_commands_run(lighting, display, tmp_path, page):
     need("make", "make")
     site = build_site(tmp_path / "LearnWebGL")
@@ -40,12 +49,13 @@ def test_the_commands_run(lighting, display, tmp_path, page):
     (tmp_path / "model.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
 
     for line in commands(page):
+        if line.startswith("lighting run shiny"):
+            inputs, steps = re.findall(r"```glsl\n(.*?)```", read(page), re.DOTALL)
+            edit(tmp_path / "shiny/point-per-fragment.frag", "void main", f"{inputs}void main")
+            edit(tmp_path / "shiny/point-per-fragment.frag", "}", f"{steps}}}")
         if "--original" in line:
             need("chromium", "chromium")
-        words = shlex.split(
-            line.replace("$PAGE", "LearnWebGL/point").replace("$SWITCH", "#point .turn"),
-            comments=True,
-        )
+        words = shlex.split(re.sub('"https:.*"', "LearnWebGL/point", line), comments=True)
         if words[0] == "make":  # ask make for its command; test_package.py runs make for real
             plan = subprocess.check_output(
                 [*words, "--dry-run"], cwd=ROOT, env=headless_environment(), text=True
@@ -56,26 +66,58 @@ def test_the_commands_run(lighting, display, tmp_path, page):
             "", *words[1:], *["--frames", "2"] * (words[1] == "run"), env={"DISPLAY": display}
         )
         assert (result.returncode, result.stderr) == (int("# exits 1" in line), ""), line
-        if shown := re.search(
-            rf"{re.escape(line)}\n```\n\n```text\n(.*?)```", read(page), re.DOTALL
-        ):
-            assert shown[1] in result.stdout
+
+
+@pytest.mark.parametrize("page", CHINESE, ids=lambda page: page.name)
+def test_the_two_languages_keep_in_step(page):
+    """With the same commands, which the test above runs."""
+    english = ROOT / "README.md" if page.name == "README.md" else DOCS / page.name
+
+    def outline(one):
+        return (
+            re.findall(r"^(#+) (\d*)", read(one), re.MULTILINE),
+            [shlex.split(line, comments=True) for line in commands(one)],
+            [(code, line) for code, _, line in QUOTE.findall(read(one))],
+            re.findall(r"pictures/[\w-]+", read(one)),
+        )
+
+    assert outline(page) == outline(english)
+    assert f"zh/{page.name})" in read(english).split("\n")[2]
+    assert f"../{english.name})" in read(page).split("\n")[2]
+
+
+@pytest.mark.parametrize("kind", draw_pictures.MISTAKES)
+def test_each_pictured_mistake_is_the_one_that_check_names(replay, tmp_path, kind):
+    lesson = Lesson(str(draw_pictures.copy_with_mistake(kind, tmp_path)))
+    with closing(Runner(lesson, lesson.scene, 0)) as runner:
+        verdict, _ = judge(runner.snapshot(), replay, aim_of(lesson.scene.name))
+    assert [cause.kind for cause in verdict.causes] == [kind]
+
+
+def test_every_kind_is_listed_and_its_section_of_the_guide_is_there():
+    assert re.findall(r"\| `([a-z-]+)` \|", read("docs/checking.md")) == list(KINDS)
+    for target in {guide for guides in KINDS.values() for guide in guides}:
+        assert_leads_somewhere(ROOT / "README.md", target)
 
 
 @each_page
-def test_quoted_code_is_on_the_linked_line(page):
-    assert read(page) == relinked(page), "run make docs"
+def test_quoted_code_is_on_the_linked_line_and_output_is_real(gl_context, page):
+    assert read(page) == renewed(page), "run make docs"
+
+
+def assert_leads_somewhere(page, target):
+    name, _, anchor = target.partition("#")
+    path = page.parent / name if name else page
+    assert path.exists(), target
+    if anchor and path.suffix == ".md":
+        headings = re.findall(r"^#+ (.*)", read(path), re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 @each_page
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https:)([^)]+)\)", read(page)):
-        name, _, anchor = target.partition("#")
-        path = page.parent / name if name else page
-        assert path.exists(), target
-        if anchor and path.suffix == ".md":
-            headings = re.findall(r"^#+ (.*)", read(path), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+        assert_leads_somewhere(page, target)
 
 
 def test_the_pictures_are_the_products_and_small(gl, tmp_path):
@@ -86,14 +128,14 @@ def test_the_pictures_are_the_products_and_small(gl, tmp_path):
         # Edges and lettering vary with the driver and the font library.
         assert (abs(rgb(path) - rgb(tmp_path / path.name)).max(axis=2) > 8).mean() < 0.04, path.name
         assert any(f"pictures/{path.name}" in read(page) for page in PAGES)
-    assert sum(path.stat().st_size for path in shipped) < 300_000
+    assert sum(path.stat().st_size for path in shipped) < 400_000
 
 
 def test_every_option_key_and_webgl_call_is_listed():
-    manual = read("docs/command-line.md") + read("docs/comparing.md")
+    manual = "".join(read(f"docs/{name}.md") for name in ("command-line", "comparing", "checking"))
     for command in build_parser()._subparsers._group_actions[0].choices.values():
         for flag in set(re.findall(r"--[a-z-]+", command.format_usage())):
-            assert flag in manual
+            assert re.search(rf"{flag}(?![a-z-])", manual), flag
     assert all(f"`{key}`" in manual for key in KEYS)
-    for name in {call[0] for lesson in LESSONS for call in recording(lesson)["load"]}:
+    for name in {call[0] for lesson in NAMES for call in recording(lesson)["load"]}:
         assert f"`gl.{name}`" in read("docs/webgl-to-python.md")

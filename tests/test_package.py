@@ -1,6 +1,7 @@
 """The ways to install, and the shape of the source."""
 
 import ast
+import re
 import shutil
 import site
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import venv
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.support import ROOT, headless_environment, need
 
@@ -51,15 +53,17 @@ def test_installed_it_runs_from_any_folder(gl_context, clone, tmp_path, source):
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
 
-    for command in "compare", "shaders mine", "render point --shaders mine -o a.png":
+    for command in "compare", "copy point mine", "check mine", "render mine -o a.png":
         run(tmp_path / "env/bin/lighting", *command.split(), cwd=tmp_path)
-    assert (packages / "lighting/compare/capture.js").is_file()
+    assert (packages / "lighting/capture/page_clock.js").is_file()
     assert not {"shaders", "tests"} & {path.name for path in packages.iterdir()}
 
 
 def test_make_run_in_a_fresh_clone(gl_context, clone):
     need("make", "make")
-    command = ("make", f"PYTHON={sys.executable}", "ARGS=--size 40x40")
+    (clone / ".venv").mkdir()
+    (clone / ".venv/pyvenv.cfg").touch()  # as an earlier try with an old Python leaves it
+    command = ("make", f"PYTHON=false {sys.executable}", "ARGS=--size 40x40")
     assert "Installing" in run(*command, "run-point", cwd=clone)
     assert "Installing" not in run(*command, "run-directional", cwd=clone)
     assert sorted(path.name for path in (clone / "out").iterdir()) == [
@@ -68,19 +72,37 @@ def test_make_run_in_a_fresh_clone(gl_context, clone):
     ]
 
 
-LAYERS = {
-    "shell": 0,
-    "errors": 1,
-    "gl": 2,
-    "host": 3,
-    "lessons": 3,
-    "lab": 4,
-    "compare": 4,
-    "arguments": 5,
-    "commands": 5,
-    "cli": 6,
-    "__main__": 7,
-}
+def test_make_says_which_python_it_needs_before_it_builds_anything(clone, tmp_path):
+    need("make", "make")
+    stand_ins = {"too-old": "exit 1", "no-venv": 'case "$2" in *ensurepip*) exit 1;; esac'}
+    for (name, script), said in zip(stand_ins.items(), ("3.10 or newer", "apt install"), strict=True):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+        command = ["make", "compare", f"PYTHON={tmp_path / name}"]
+        result = subprocess.run(command, cwd=clone, env=headless_environment(), capture_output=True, text=True)
+        assert (result.returncode, said in result.stderr) == (2, True)
+        assert not (clone / ".venv").exists()
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheel"),
+    [
+        ("win32", "AMD64", True),
+        ("win32", "ARM64", False),
+        ("darwin", "arm64", True),
+        ("darwin", "x86_64", False),
+        ("linux", "x86_64", True),
+        ("linux", "aarch64", True),
+        ("linux", "armv7l", False),
+    ],
+)
+def test_slimgui_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
+    (line,) = re.findall(r"^ +(slimgui.*)", (ROOT / "setup.cfg").read_text(), re.MULTILINE)
+    assert Requirement(line).marker.evaluate({"sys_platform": system, "platform_machine": machine}) == has_wheel
+
+
+ORDER = "shell errors gl host lessons glsl capture lab judge cli __main__"
+LAYERS = {name: number for number, name in enumerate(ORDER.split())}
 
 
 def test_imports_run_one_way():
