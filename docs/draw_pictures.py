@@ -48,7 +48,12 @@ MISTAKES = {
     "uniform-unset": ("directional", '"lightDirection"', '"lightDirektion"', 0.7),
     "depth": ("point", "GL.glEnable(GL.GL_DEPTH_TEST)", "", 0.5),
     "matrix-transposed": ("directional", "False, scene.camera", "True, scene.camera", 0.7),
-    "matrix-order": ("point.vert", "u_MvpMatrix * u_ModelMatrix", "u_ModelMatrix * u_MvpMatrix", 0.5),
+    "matrix-order": (
+        "point.vert",
+        "u_MvpMatrix * u_ModelMatrix",
+        "u_ModelMatrix * u_MvpMatrix",
+        0.5,
+    ),
     "angle-units": ("point", "glm.radians(60)", "60", 0.5),
     "normals-data": ("point", "*BLUE,    0,  1,  0]", "*BLUE,    0, -1,  0]", 0.5),
     "normals-stale": ("point", "False, normal_matrix", "False, glm.mat4()", 5),
@@ -58,7 +63,12 @@ MISTAKES = {
     "not-unit": ("point.vert", "normalize(u_LightPosition", "(u_LightPosition", 0.5),
     "clamp": ("directional.frag", "clamp(cosine, 0.0, 1.0)", "cosine", 0.7),
     "terms": ("directional.frag", "ambientLight + diffuse", "ambientLight * diffuse", 0.7),
-    "alpha": ("directional.frag", "vec4(ambientLight + diffuseLight, 1.0)", "vec4(0.3 + cosine)", 0.7),
+    "alpha": (
+        "directional.frag",
+        "vec4(ambientLight + diffuseLight, 1.0)",
+        "vec4(0.3 + cosine)",
+        0.7,
+    ),
     "unexplained": ("point.vert", "(u_ModelMatrix * a_Position).xyz", "gl_Position.xyz", 0.5),
 }
 

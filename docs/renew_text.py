@@ -18,7 +18,9 @@ DOCS = Path(__file__).parent
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.rglob("*.md"))]
 QUOTE = re.compile(r"\[`([^`]+)`\]\(([^)#]+)#L(\d+)\)")
 CODE = re.compile(r"(<!-- code (\S+) (\w+) -->\n```python\n).*?```", re.DOTALL)
-OUTPUT = re.compile(r"(```sh\n([^`]*)```\n\n<!-- output (\d+) (\d+) -->\n```text\n).*?^```", re.S | re.M)
+OUTPUT = re.compile(
+    r"(```sh\n([^`]*)```\n\n<!-- output (\d+) (\d+) -->\n```text\n).*?^```", re.S | re.M
+)
 
 
 def renewed(page):
@@ -33,14 +35,20 @@ def renewed(page):
 
     def function(block):
         source = (DOCS.parent / block[2]).read_text(encoding="utf-8")
-        node = next(one for one in ast.walk(ast.parse(source)) if getattr(one, "name", "") == block[3])
-        return f"{block[1]}{textwrap.dedent(ast.get_source_segment(source, node, padded=True))}\n```"
+        node = next(
+            one for one in ast.walk(ast.parse(source)) if getattr(one, "name", "") == block[3]
+        )
+        return (
+            f"{block[1]}{textwrap.dedent(ast.get_source_segment(source, node, padded=True))}\n```"
+        )
 
     def output(block):
         lines = output_of(block[2]).splitlines(keepends=True)
         return f"{block[1]}{''.join(lines[int(block[3]) - 1 : int(block[4])])}```"
 
-    return OUTPUT.sub(output, CODE.sub(function, QUOTE.sub(relink, page.read_text(encoding="utf-8"))))
+    return OUTPUT.sub(
+        output, CODE.sub(function, QUOTE.sub(relink, page.read_text(encoding="utf-8")))
+    )
 
 
 @cache

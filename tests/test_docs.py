@@ -7,8 +7,6 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from lighting.arguments import build_parser
-from lighting.lab.keys import KEYS
 
 from docs import draw_pictures
 from docs.renew_text import DOCS, PAGES, QUOTE, renewed

@@ -75,11 +75,15 @@ def test_make_run_in_a_fresh_clone(gl_context, clone):
 def test_make_says_which_python_it_needs_before_it_builds_anything(clone, tmp_path):
     need("make", "make")
     stand_ins = {"too-old": "exit 1", "no-venv": 'case "$2" in *ensurepip*) exit 1;; esac'}
-    for (name, script), said in zip(stand_ins.items(), ("3.10 or newer", "apt install"), strict=True):
+    for (name, script), said in zip(
+        stand_ins.items(), ("3.10 or newer", "apt install"), strict=True
+    ):
         (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / name).chmod(0o755)
         command = ["make", "compare", f"PYTHON={tmp_path / name}"]
-        result = subprocess.run(command, cwd=clone, env=headless_environment(), capture_output=True, text=True)
+        result = subprocess.run(
+            command, cwd=clone, env=headless_environment(), capture_output=True, text=True
+        )
         assert (result.returncode, said in result.stderr) == (2, True)
         assert not (clone / ".venv").exists()
 
@@ -98,7 +102,10 @@ def test_make_says_which_python_it_needs_before_it_builds_anything(clone, tmp_pa
 )
 def test_slimgui_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
     (line,) = re.findall(r"^ +(slimgui.*)", (ROOT / "setup.cfg").read_text(), re.MULTILINE)
-    assert Requirement(line).marker.evaluate({"sys_platform": system, "platform_machine": machine}) == has_wheel
+    assert (
+        Requirement(line).marker.evaluate({"sys_platform": system, "platform_machine": machine})
+        == has_wheel
+    )
 
 
 ORDER = "shell errors gl host lessons glsl capture lab judge cli __main__"

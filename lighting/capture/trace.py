@@ -30,7 +30,8 @@ _ARGUMENTS = {
     "glGet(Attrib|Uniform)Location": "program name",
     "gl(En|Dis)ableVertexAttribArray": "attrib",
     "glVertexAttribPointer": "attrib size enum flag stride pointer",
-    r"glUniformMatrix\w+": "uniform - flag array",
+    r"glUniformMatrix\w+": "uniform - flag floats",
+    r"glUniform\dfv": "uniform - floats",
     r"glUniform\w+v": "uniform - array",
     r"glUniform\w+": "uniform",
     "glClear": "bits",
@@ -86,6 +87,8 @@ class Tracer:
             return self._names.get((kind, value))
         if kind == "bits":
             return "|".join(bit.name[3:] for bit in _CLEAR_BITS if value & bit)
+        if kind == "floats" and isinstance(value, bytes):
+            return _plain(np.frombuffer(value, np.float32))
         if kind == "pointer":
             return _plain(getattr(value, "value", value)) or 0
         if kind in ("name", "source", "flag"):

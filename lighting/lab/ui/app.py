@@ -3,6 +3,7 @@
 import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from typing import Any
 
 import glfw
 import numpy as np
@@ -56,7 +57,7 @@ class App:
         self._watch = Watch(stage.files())
         self._frames_owed, self._next_look, self._next_panel = 0, 0.0, 0.0
         self._is_drawing = False
-        listeners = Inputs(screen, self.controls, self._gui).listeners() | {
+        listeners: dict[Any, Any] = Inputs(screen, self.controls, self._gui).listeners() | {
             glfw.set_framebuffer_size_callback: lambda *_: self._damaged(),
             glfw.set_window_size_callback: lambda *_: self._damaged(),
             glfw.set_window_content_scale_callback: lambda *_: self._damaged(),
