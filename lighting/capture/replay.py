@@ -181,9 +181,7 @@ def _learners(inputs: dict[str, Input]) -> dict[str, Input]:
 
 
 def _draw_triangles(program: ToolProgram, slot: int, corner_count: int) -> None:
-    location = program.attributes["lighting_slot"].location
-    GL.glDisableVertexAttribArray(location)
-    GL.glVertexAttribI1i(location, slot)
+    program.feed({"lighting_slot": np.array([[slot]])}, per_instance=True)
     GL.glDrawArrays(GL.GL_TRIANGLES, 0, corner_count)
 
 

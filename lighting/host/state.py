@@ -60,7 +60,7 @@ _PIECES = {
 SETTERS = "|".join(
     [
         *(f"{start}.*" for start in _PIECES),
-        "gl(En|Dis)ablei?|glPixelStorei",
+        "gl(En|Dis)ablei?|glPixelStorei|glVertexAttrib[1-4].*",
         "glBind(Texture|Sampler|Buffer|BufferBase|BufferRange|Renderbuffer)",
     ]
 )
@@ -82,7 +82,7 @@ class State:
         """Call before a function of SETTERS, while GL still has the value to go back to."""
         unit = int(GL.glGetIntegerv(GL.GL_ACTIVE_TEXTURE)) if function == "glBindTexture" else None
         indexed = function in ("glBindBufferBase", "glBindBufferRange")
-        chooses = function.startswith(("glEnable", "glDisable", "glBind", "glPixel"))
+        chooses = function.startswith(("glEnable", "glDisable", "glBind", "glPixel", "glVertex"))
         key = (function, unit, *arguments[: chooses + indexed])
         if key not in self._seen:
             for piece in _pieces(function, arguments, unit):
@@ -110,6 +110,8 @@ def _pieces(function: str, arguments: tuple[Any, ...], unit: int | None) -> list
         return []
     if function == "glPixelStorei":
         return [Piece(function, (first,))]
+    if function.startswith("glVertexAttrib"):
+        return [Piece("glVertexAttrib4f", (first,))] * (first > 0)
     if function == "glBindSampler":
         return [Piece(function, (first,), "SAMPLER_BINDING", GL.GL_TEXTURE0 + first)]
     if function in ("glBindBufferBase", "glBindBufferRange"):
@@ -125,6 +127,8 @@ def _pieces(function: str, arguments: tuple[Any, ...], unit: int | None) -> list
 def _read(piece: Piece) -> list[Any]:
     if piece.setter == "glEnable":
         return [GL.glIsEnabled(*piece.which)]
+    if piece.setter == "glVertexAttrib4f":
+        return list(GL.glGetVertexAttribfv(*piece.which, GL.GL_CURRENT_VERTEX_ATTRIB))
     if piece.setter == "glBindBufferBase":
         return [int(GL.glGetIntegeri_v(GL.GL_UNIFORM_BUFFER_BINDING, piece.which[1]))]
     if piece.unit:

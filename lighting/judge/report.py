@@ -43,6 +43,7 @@ def write(path: Path, command: str, **contents: Any) -> None:
             np.minimum(found.each, 2) + (found.each > 1) * (not found.matches)
         ],
         remarks=remarks,
+        differing=lambda count: "1 call differs" if count == 1 else f"{count} calls differ",
         expected=EXPECTED,
         max_rows=MAX_ROWS,
         **contents,
@@ -56,7 +57,7 @@ def _call(call: Call, text: str = "") -> str:
 
 
 def _with_code(text: str) -> Markup:
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def _png(pixels: Pixels) -> str:

@@ -66,6 +66,16 @@ def test_the_cause_is_named(replay, tmp_path, file, old, new, said):
         assert [cause.kind for cause in result.causes] == [said]
 
 
+def test_one_lesson_leaves_nothing_behind_for_the_next(replay, tmp_path):
+    for number, (new, kind) in enumerate(
+        [("GL.glVertexAttrib3f(normal, 0, 1, 0)", "normals-data"), ("", "attribute")]
+    ):
+        lesson = copy_lesson("directional", tmp_path / str(number), blank=False)[0]
+        edit(lesson, "enable_vertex_attrib_array(normal)", new)
+        causes = compare_lesson(Settings(str(lesson)), replay).causes
+        assert [cause.kind for cause in causes] == [kind]
+
+
 def test_the_model_matrix_of_a_pure_rotation_is_no_mistake(replay):
     settings = Settings("point", normal_matrix="model")
     assert compare_lesson(settings, replay).word == "match"

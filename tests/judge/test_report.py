@@ -65,6 +65,13 @@ def test_the_ports_set_up_differs_only_on_purpose(lighting, tmp_path):
         assert "moved the bulb to (1.6, 1.0, 1.5)" in page.text_content("body")
 
 
+def test_a_name_in_a_cause_is_set_as_code(lighting, tmp_path):
+    lighting("copy point-stale mine")
+    lighting("check mine")
+    with opened(tmp_path / "out/check/report.html") as page:
+        assert "staleNormal" in page.locator("code").all_inner_texts()
+
+
 def test_a_pages_text_stays_text_and_a_long_list_says_so(lighting, site, tmp_path):
     markup = "</script><img src=x onerror=oops()>"
     noise = f'at("{markup}"); reportError(new Error("{markup}\\x1b[2J"));'

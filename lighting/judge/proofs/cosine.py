@@ -82,7 +82,7 @@ def at_each_pixel(attempt: Attempt) -> Iterator[Cause]:
         gaps = np.nan_to_num(abs(used - true), nan=1)
         if (share := (gaps > 0.35).sum() / max(len(gaps), 1)) > 0.1:
             text = (
-                f"in {frame.label} the cosine is off by up to {gaps.max():.2f} on {share:.0%} "
+                f"at {frame.label} the cosine is off by up to {gaps.max():.2f} on {share:.0%} "
                 "of the object, and we cannot say why"
             )
             help = "show each of the two vectors as a colour, and look"
