@@ -85,7 +85,7 @@ class Comparison:
         difference = self.worst.difference
         x, y = difference.worst_pixel
         amount = f"by {difference.each[y, x]}/255 at pixel {x}, {y}"
-        return f"{self.worst.label}: {difference.share_off:.2%} of pixels differ, {amount}"
+        return f"{difference.share_off:.2%} of pixels differ, {amount} ({self.worst.label})"
 
     def explain(self, theirs: Snapshot, article: Snapshot, lesson: str, replay: Replay) -> None:
         """Find proved causes, and measure what else differs."""

@@ -26,7 +26,7 @@ def remarks(result: Comparison) -> list[str]:
     is_unexplained = result.failed and not (result.causes or result.differences)
     return [
         *(
-            [f"at {result.seen}{'; we cannot say why' * bool(is_unexplained)}"]
+            [f"{result.seen}{'; we cannot say why' * bool(is_unexplained)}"]
             if result.failed
             else []
         ),

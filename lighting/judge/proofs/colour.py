@@ -54,8 +54,10 @@ def clamp(attempt: Attempt) -> Iterator[Cause]:
         text = f"{cosine} loses its sign, as with `abs`, so a face turned away is lit"
     elif attempt.has_bulb or (side.clip(0, 1) - away.clip(0, 1)).max() <= _VISIBLE:
         return  # the second article does not clamp
-    elif abs(behind).max() < _VISIBLE:
-        attempt.notes.append("Its light wraps round, from none straight behind to full in front.")
+    elif behind.min() > -_VISIBLE:  # as half-Lambert does, on purpose
+        attempt.notes.append(
+            "Its light wraps round to the back. If that is not meant, use `max(cosine, 0.0)`."
+        )
         return
     else:
         text = f"{cosine} stays negative, so a face turned away loses ambient light"

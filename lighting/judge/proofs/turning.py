@@ -13,27 +13,27 @@ from lighting.judge.truth import Truth, turn_angle, turn_between
 from lighting.judge.vectors import Vectors, is_steady
 from lighting.judge.verdict import Cause
 
-_INVERT = "send the transpose of the inverse of the model matrix"
+_INVERT = "use the transpose of the inverse of the model matrix"
 # How to undo each well-known form of a wrong normal matrix, what it does, and the next step.
 _FORMS: list[tuple[Callable[[Array], Array], str, str]] = [
     (
         lambda m: np.where(np.arange(m.shape[1]) == 3, np.eye(*m.shape), m),
-        "`{matrix}` adds its translation to `{normal}`",
+        "{matrix} adds its translation to `{normal}`",
         f"{_INVERT}, or give the normal w = 0",
     ),
     (
         np.transpose,
-        "`{matrix}` is the transpose of what `{normal}` needs, as an inverse alone is",
+        "{matrix} is the transpose of what `{normal}` needs, as an inverse alone is",
         _INVERT,
     ),
     (
         lambda m: np.linalg.pinv(m).T,
-        "`{matrix}` stretches `{normal}` with the object, so it leans",
+        "{matrix} stretches `{normal}` with the object, so it leans",
         _INVERT,
     ),
     (
         np.linalg.pinv,
-        "`{matrix}` is the inverse of what `{normal}` needs, as a transpose alone is",
+        "{matrix} is the inverse of what `{normal}` needs, as a transpose alone is",
         _INVERT,
     ),
 ]
@@ -102,7 +102,7 @@ def _normal(found: Vectors) -> Iterator[Cause]:
         text = f"`{normal}` never turns with the object, so each face keeps its first shade"
         help, place = "take it through the inverse-transpose of the model matrix", None
         for name in attempt.roles.normal_matrices(attempt.draw)[:1]:
-            help, place = f"in each frame, {_INVERT} to `{name}`", attempt.draw.set_at.get(name)
+            help, place = f"in each frame, {_INVERT} for `{name}`", attempt.draw.set_at.get(name)
         yield Cause("normals-stale", text, help, place or attempt.shader_place(normal))
     elif found.normal_turn is None:
         yield from _normal_matrix(found)
@@ -128,12 +128,15 @@ def _normal_matrix(found: Vectors) -> Iterator[Cause]:
             if not _follows(found, name, undo):
                 continue
             place = attempt.draw.set_at.get(name) or attempt.shader_place(normal)
-            if undo is not np.transpose or not (
-                was_transposed or name in attempt.roles.light_makers
-            ):
-                yield Cause("normal-matrix", text.format(matrix=name, normal=normal), help, place)
-            elif not was_transposed:
+            matrix = f"`{name}`"
+            if undo is np.transpose and was_transposed:
+                return
+            if _places_rightly(found, name):  # so the upload is not to blame
+                matrix, place = f"{matrix}, as the shader uses it,", attempt.shader_place(normal)
+            elif undo is np.transpose and name in attempt.roles.light_makers:
                 yield transposed(attempt, (name,))
+                return
+            yield Cause("normal-matrix", text.format(matrix=matrix, normal=normal), help, place)
             return
     if found.eye_lights and not found.chain.camera_is_apart:
         raise Unchecked(
@@ -143,6 +146,12 @@ def _normal_matrix(found: Vectors) -> Iterator[Cause]:
         text = f"`{normal}` does not stay square to the surface as the object is placed"
         place = attempt.draw.set_at.get(names[0]) if names else None
         yield Cause("normal-matrix", text, _INVERT, place or attempt.shader_place(normal))
+
+
+def _places_rightly(found: Vectors, name: str) -> bool:
+    roles = found.attempt.roles
+    finds_the_bulb = found.has_bulb and found.position_turn(found.maps) is not None
+    return name in roles.placers or (name in roles.light_makers and finds_the_bulb)
 
 
 def _follows(found: Vectors, name: str, undo: Callable[[Array], Array]) -> bool:
@@ -183,9 +192,17 @@ def _astray(found: Vectors) -> Iterator[Cause]:
         return
     for name in attempt.matrices(attempt.roles.light_makers):
         mended = [with_uniform(draw, name, draw.uniforms[name].T) for draw in attempt.draws]
-        if found.position_turn(found.maps_of(mended)) is not None:
+        if found.position_turn(found.maps_of(mended)) is None:
+            continue
+        if name in attempt.roles.placers:  # where it does its work, so it arrives as it should
+            text = (
+                f"`{light}` is made with the transpose of `{name}`, and gl_Position with `{name}`"
+            )
+            help = "multiply from the same side in both"
+            yield Cause("matrix-order", text, help, attempt.shader_place(light))
+        else:
             yield transposed(attempt, (name,))
-            return
+        return
     text = f"`{light}` is not the way from the vertex to any one point of the scene"
     help = "subtract the world position from the bulb's; gl_Position is in another space"
     yield Cause("unexplained", text, help, attempt.shader_place(light))
