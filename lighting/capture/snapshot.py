@@ -152,7 +152,7 @@ class Elements:
             )
         n = np.arange(max(len(indices) - 2, 0) * (self.mode in (STRIP, FAN)))
         corners = (n + n % 2, n + 1 - n % 2, n + 2) if self.mode == STRIP else (0 * n, n + 1, n + 2)
-        return indices[np.column_stack(corners)]
+        return np.asarray(indices[np.column_stack(corners)])
 
 
 @dataclass(frozen=True, eq=False)

@@ -128,7 +128,7 @@ def _read(piece: Piece) -> list[Any]:
     if piece.setter == "glEnable":
         return [GL.glIsEnabled(*piece.which)]
     if piece.setter == "glVertexAttrib4f":
-        return list(GL.glGetVertexAttribfv(*piece.which, GL.GL_CURRENT_VERTEX_ATTRIB))
+        return list(GL.glGetVertexAttribfv(piece.which[0], GL.GL_CURRENT_VERTEX_ATTRIB))
     if piece.setter == "glBindBufferBase":
         return [int(GL.glGetIntegeri_v(GL.GL_UNIFORM_BUFFER_BINDING, piece.which[1]))]
     if piece.unit:

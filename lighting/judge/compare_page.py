@@ -124,7 +124,7 @@ class _Port:
         """On a small canvas the edges are a large share. So draw both again, on one driver."""
         pictures = []
         for frame in pair.theirs, pair.trusted:
-            picture = np.zeros((300, 400, 4), np.uint8)
+            picture: Array = np.zeros((300, 400, 4), np.uint8)
             for draw in frame.draws:
                 try:
                     colours = self._replay.at_pixels(

@@ -81,7 +81,7 @@ def in_the_means(theirs: Draw, article: Draw) -> Iterator[str]:
 
 
 def _shown(premultiplied: tuple[float, ...]) -> Array:
-    return np.minimum(np.add(premultiplied[:3], 1 - premultiplied[3]), 1)
+    return np.array([min(part + 1 - premultiplied[3], 1) for part in premultiplied[:3]])
 
 
 def _versus(what: str, value: Array, expected: Array) -> str:

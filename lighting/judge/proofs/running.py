@@ -134,7 +134,7 @@ def _never_set(attempt: Attempt, name: str, is_vital: bool) -> Cause | None:
         and typo[0] not in name
     ):
         typo = None  # that one is declared, and has only been dropped as unused
-    given = np.eye(*value.shape) if value.ndim == 2 else np.full(value.shape, 0.6)
+    given = np.eye(len(value), value.shape[1]) if value.ndim == 2 else np.full(value.shape, 0.6)
     colours = [
         np.nan_to_num(attempt.at_corners(one, [COLOUR])).clip(0, 1)
         for one in (draw, with_uniform(draw, name, given))

@@ -17,7 +17,7 @@ _INVERT = "use the transpose of the inverse of the model matrix"
 # How to undo each well-known form of a wrong normal matrix, what it does, and the next step.
 _FORMS: list[tuple[Callable[[Array], Array], str, str]] = [
     (
-        lambda m: np.where(np.arange(m.shape[1]) == 3, np.eye(*m.shape), m),
+        lambda m: np.where(np.arange(m.shape[1]) == 3, np.eye(len(m), m.shape[1]), m),
         "{matrix} adds its translation to `{normal}`",
         f"{_INVERT}, or give the normal w = 0",
     ),
