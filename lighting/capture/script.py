@@ -87,7 +87,11 @@ def _child(script: Path, folder: Path, seconds: float) -> Iterator[Callable[[], 
                 trace = log.read().decode(errors="replace")
                 line = re.search(rf'File "{re.escape(str(script))}", line (\d+)', trace)
                 text = f"Python itself stopped, with code {process.returncode}"
-                failure = Failure(text, line and place_of(str(script), int(line[1])))
+                if not (line and "fatal" in trace.lower()):  # so the script may not be to blame
+                    last_words = trace.strip().rpartition("\n")[2][:200]
+                    reason = f"{text}: {last_words}".removesuffix(": ")
+                    return Snapshot(gave_up=reason, files={str(script)})
+                failure = Failure(text, place_of(str(script), int(line[1])))
                 return Snapshot(failure=failure, files={str(script)})
             found: Snapshot | LightingError = pickle.loads(outcome.read_bytes())
             if isinstance(found, LightingError):

@@ -16,6 +16,7 @@ from lighting.capture.snapshot import Place
 Handler = Callable[..., Any]  # takes the function's name, the function, and its arguments
 _MODULES = ("OpenGL.GL", "OpenGL.GL.shaders")  # the second has functions of its own
 _PACKAGE = Path(__file__).parent.parent
+_STDLIB = sysconfig.get_path("stdlib")  # not later: finding it opens files, which are watched
 
 
 class Spies:
@@ -68,8 +69,7 @@ def is_learners(file: str) -> bool:
     if path.is_relative_to(_PACKAGE):
         return path.parent.name == "lessons"
     installed = {"site-packages", "dist-packages"} & set(path.parts)
-    is_pythons = path.is_relative_to(sysconfig.get_path("stdlib"))
-    return not (installed or is_pythons) and path.is_file()
+    return not (installed or path.is_relative_to(_STDLIB)) and path.is_file()
 
 
 def place_of(file: str, line: int) -> Place:

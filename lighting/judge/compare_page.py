@@ -181,7 +181,7 @@ def _likely_lessons(snapshot: Snapshot, replay: Replay) -> list[str]:
     frame = next(frame for frame in snapshot.frames[::-1] if frame.draws)
     assert frame.pixels is not None
     _, attempt = judge(replace(snapshot, frames=[frame]), replay)
-    has_bulb = over_white(frame.pixels[:1, :1]).min() > 128
+    has_bulb = bool(over_white(frame.pixels[:1, :1]).min() > 128)
     if attempt and attempt.truth:
         has_bulb = attempt.has_bulb
     if not has_bulb:

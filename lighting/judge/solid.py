@@ -22,7 +22,7 @@ def is_closed(position: Attribute, elements: Elements) -> bool:
     whole = ids[(ids != np.roll(ids, 1, axis=1)).all(axis=1)]
     edges = np.sort(np.stack([whole, np.roll(whole, 1, axis=1)]), axis=0)
     counts = np.unique(edges[0] << 32 | edges[1], return_counts=True)[1]
-    return len(whole) >= max(4, len(ids) * 0.4) and (counts == 2).mean() > 0.99
+    return len(whole) >= max(4, len(ids) * 0.4) and bool((counts == 2).mean() > 0.99)
 
 
 def overruns(attribute: Attribute, elements: Elements) -> bool:

@@ -83,6 +83,8 @@ def test_the_report_shows_the_same_scene_put_right(check, replay, tmp_path, edit
         ("from OpenGL.GLUT import *", "unchecked", "it uses OpenGL.GLUT"),
         ("print('done')", "wrong", "without drawing a frame"),
         ("sys.exit('no luck')", "wrong", "no luck"),
+        ("import ctypes; ctypes.string_at(0)", "wrong", "'line': 3"),
+        ("import os; os._exit(7)", "unchecked", "stopped, with code 7"),
     ],
 )
 def test_a_script_that_draws_nothing_gets_a_clear_line_and_leaves_no_process(
