@@ -77,11 +77,20 @@ def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Itera
 
     uniforms = {variable.name: variable for variable in vertex.globals_with("uniform")}
     for variable in fragment.globals_with("uniform"):
-        if (twin := uniforms.get(variable.name)) and variable.name in used & used_in_vertex:
+        if not (twin := uniforms.get(variable.name)):
+            continue
+        here, there = _shape(variable), _shape(twin)
+        if not all((one.length or "0").isdigit() for one in (variable, twin)):
+            here, there = variable.type, twin.type  # the driver works such lengths out
+        if here == there and variable.name in used & used_in_vertex:  # precision counts only then
             here, there = _full_type(fragment, variable), _full_type(vertex, twin)
-            if here != there:
-                cause = f"{variable.name} is {here} here, and {there} in {vertex_file}"
-                yield line_of(variable.identifier), f"{cause}; a shared uniform must be alike"
+        if here != there:
+            cause = f"{variable.name} is {here} here, and {there} in {vertex_file}"
+            yield line_of(variable.identifier), f"{cause}; a shared uniform must be alike"
+
+
+def _shape(variable: Variable) -> str:
+    return variable.type + f"[{variable.length}]" * (variable.length is not None)
 
 
 def _full_type(shader: Shader, variable: Variable) -> str:
