@@ -74,8 +74,7 @@ Object.defineProperty(window, "lightingCapture", { value: {
   async status(root) {
     const waiting = () => !within(root).length || within(root).some(one => !one.pictures && !one.failure);
     if (waiting()) await tick(false);
-    const found = within(root);
-    return { canvases: found.length, drawn: found.filter(one => one.pictures).length, ready: !waiting(), gaveUp };
+    return { canvases: within(root).length, ready: !waiting(), gaveUp };
   },
 
   async uniforms(root) {

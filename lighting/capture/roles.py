@@ -9,7 +9,7 @@ import numpy as np
 
 from lighting.capture.replay import Replay, present, variant
 from lighting.capture.snapshot import Draw
-from lighting.capture.vectors import Array
+from lighting.capture.vectors import Array, lengths
 from lighting.glsl.notes import CLIP, COLOUR, Dot
 
 TRIALS = 16  # made-up vertices
@@ -128,7 +128,7 @@ def looks_like_normals(draw: Draw, name: str | None) -> bool:
         return False
     rows = draw.attributes[name].fetch(draw.elements.indices[:: draw.elements.count // 300 + 1])
     with np.errstate(all="ignore"):
-        is_unit = np.allclose(np.linalg.norm(rows[:, :3], axis=1), 1, atol=0.02)
+        is_unit = np.allclose(lengths(rows[:, :3]), 1, atol=0.02)
     return bool(is_unit and (rows[:, :3] < 0).any())
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lighting.capture.lesson import Lesson, LessonError
-from lighting.capture.names import NAMES
+from lighting.capture.names import shaded_in
 from lighting.capture.runner import Runner
 from lighting.capture.snapshot import Snapshot
 
@@ -13,12 +13,7 @@ from lighting.capture.snapshot import Snapshot
 def snapshots_of(path: Path) -> dict[str, Snapshot]:
     """Of a folder, or of one shader in it."""
     folder = path if path.is_dir() else path.parent
-    names = [
-        name
-        for name in NAMES
-        if any((folder / f"{name}.{end}").exists() for end in ("vert", "frag"))
-    ]
-    names = names if path.is_dir() else [path.stem]
+    names = shaded_in(folder) if path.is_dir() else [path.stem]
     found = {
         name: _snapshot(Lesson(name), folder)
         for name in names

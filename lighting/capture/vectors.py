@@ -34,3 +34,8 @@ def face_normals(corners: Array) -> Array:
     """Of triangles given as three positions each, by their winding. Zero for one with no area."""
     first = corners[:, 0, :3]
     return unit(np.cross(corners[:, 1, :3] - first, corners[:, 2, :3] - first))
+
+
+def as_bytes(colours: Array) -> Array:
+    """As GL stores them: 0 to 1 becomes 0 to 255."""
+    return np.asarray(np.rint(np.nan_to_num(colours).clip(0, 1) * 255), np.uint8)

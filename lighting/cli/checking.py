@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lighting.capture.names import COPY, NAMES, path_of
+from lighting.capture.names import COPY, NAMES, path_of, shaded_in
 from lighting.capture.page_files import web_address
 from lighting.capture.script import watching_script
 from lighting.cli import reports
@@ -82,7 +82,7 @@ def _what_is(text: str) -> tuple[str, str]:
             return "page", str(path)
         if len(scripts) == 1 or (path / "main.py").exists():
             return "script", str(scripts[0] if len(scripts) == 1 else path / "main.py")
-        if any((path / f"{name}.{end}").exists() for name in NAMES for end in ("vert", "frag")):
+        if shaded_in(path):
             return "shaders", str(path)
         raise LightingError(
             f"{text} has no one script or page, and no shader named after a lesson; name a file"

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lighting.capture.names import shaded_in
 from lighting.cli import copies
 from lighting.errors import LightingError, ctrl_c_unwrapped, say, warn
 from lighting.lab.options import settings_from
@@ -115,11 +116,7 @@ def checked_settings(arguments: Namespace, **overrides: object) -> Settings:
     if (folder := settings.shaders) and not folder.is_dir():
         raise LightingError(f"--shaders: {folder} is not a folder")
     is_ours = os.sep not in settings.lesson
-    if (
-        folder
-        and is_ours
-        and not any((folder / f.name).exists() for f in copies.built_in_shaders())
-    ):
+    if folder and is_ours and not shaded_in(folder):
         raise LightingError(
             f"--shaders: {folder} has no file named after a lesson, such as point.vert; "
             "`lighting shaders DIR` makes copies to edit"

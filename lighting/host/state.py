@@ -118,9 +118,8 @@ def _pieces(function: str, arguments: tuple[Any, ...], unit: int | None) -> list
         return [Piece("glBindBufferBase", (first, int(arguments[1])))]
     target = getattr(arguments[0], "name", "GL_")[3:]
     query = target.replace("TEXTURE_", "TEXTURE_BINDING_") if unit else f"{target}_BINDING"
-    is_known = (
-        hasattr(GL, f"GL_{query}") and first != GL.GL_ELEMENT_ARRAY_BUFFER
-    )  # a VAO holds that
+    # A vertex array holds the index buffer's binding.
+    is_known = hasattr(GL, f"GL_{query}") and first != GL.GL_ELEMENT_ARRAY_BUFFER
     return [Piece(function, (first,), query, unit)] * is_known
 
 

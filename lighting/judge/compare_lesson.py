@@ -66,9 +66,8 @@ def compare_lesson(settings: Settings, replay: Replay) -> Comparison:
                     result.explain(
                         runner.snapshot(), built_in.own_pane.runner.snapshot(), name, replay
                     )
-        elif runner.scene.has_bulb and (
-            behind := runner.snapshot().other_side
-        ):  # shaders/ may be edited
+        elif runner.scene.has_bulb and (behind := runner.snapshot().other_side):
+            # shaders/ itself may have been edited.
             causes = judge(behind, replay, aim_of(name))[0].causes
             result.causes = [cause for cause in causes if cause.kind not in STALE]
     if result.word == "match" and result.calls == "differ":

@@ -12,7 +12,7 @@ from lighting.capture.replay import Replay, ReplayError, present
 from lighting.capture.roles import Roles, find_roles, object_to_clip
 from lighting.capture.runner import Runner
 from lighting.capture.snapshot import Frame, Snapshot
-from lighting.capture.vectors import Array
+from lighting.capture.vectors import Array, as_bytes
 from lighting.errors import LightingError
 from lighting.glsl.notes import COLOUR
 from lighting.host.framebuffer import over_white
@@ -132,9 +132,7 @@ class _Port:
                     )[0]
                 except ReplayError:
                     return False
-                picture = np.where(
-                    present(colours), np.rint(np.nan_to_num(colours).clip(0, 1) * 255), picture
-                ).astype(np.uint8)
+                picture = np.where(present(colours), as_bytes(colours), picture)
             pictures.append(picture)
         is_whole = all(draw.viewport == (0, 0, *pair.theirs.size) for draw in pair.theirs.draws)
         return is_whole and pixels.measure(*pictures).matches

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from lighting.capture.replay import Forced, present
-from lighting.capture.vectors import Array
+from lighting.capture.vectors import Array, as_bytes
 from lighting.glsl.notes import COLOUR
 from lighting.host.framebuffer import Pixels, over_white
 from lighting.judge.attempt import Attempt
@@ -42,12 +42,10 @@ def pictures(attempt: Attempt, is_wrong: bool) -> tuple[str, Pixels | None, Pixe
         number,
         lambda slots, forced: attempt.replay.at_pixels(draw, slots, box, forced=forced),
     )
-    background = np.rint(np.clip(frame.background, 0, 1) * 255).astype(np.uint8)
+    background = as_bytes(np.array(frame.background, float))
     background[3] = background[3] if attempt.snapshot.shows_through else 255
-    picture = np.where(
-        present(right[..., :1]), np.rint(np.nan_to_num(right).clip(0, 1) * 255), background
-    )
-    return frame.label, frame.pixels, over_white(picture.astype(np.uint8))
+    picture = np.where(present(right[..., :1]), as_bytes(right), background)
+    return frame.label, frame.pixels, over_white(picture)
 
 
 def _colours(attempt: Attempt, number: int, look: Look) -> Array:

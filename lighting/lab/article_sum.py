@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lighting.capture.snapshot import Draw
-from lighting.capture.vectors import Array, dots, transform, unit
+from lighting.capture.vectors import Array, as_bytes, dots, transform, unit
 from lighting.host.scene import Scene
 from lighting.lessons import point_scene
 
@@ -19,8 +19,7 @@ class Terms(NamedTuple):
     diffuse: Array
 
     def to_bytes(self) -> Array:
-        colours = np.nan_to_num(self.ambient + self.diffuse).clip(0, 1)
-        return np.asarray(np.rint(colours * 255), int)
+        return as_bytes(self.ambient + self.diffuse).astype(int)
 
 
 class ArticleSum:

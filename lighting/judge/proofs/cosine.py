@@ -60,8 +60,9 @@ def unit_length(attempt: Attempt) -> Iterator[Cause]:
     cosines = abs(cosines) if attempt.named else cosines.clip(0)  # another mistake may darken it
     code = variant(attempt.draw).shaders[not roles.dot.in_vertex_shader].code
     measured = list(zip(roles.names, lengths(pairs), strict=True))
-    # A wrong matrix may be all that changes the normal's length.
-    for name, sizes in measured["normal-matrix" in attempt.named :]:
+    if "normal-matrix" in attempt.named:  # which may be all that changes the normal's length
+        measured = measured[1:]
+    for name, sizes in measured:
         if (abs(sizes - 1) * cosines > 0.03).sum() > 0.01 * len(sizes):
             if re.search(r"\b(length|distance|inversesqrt|sqrt)\s*\(", code):
                 raise Unchecked(f"`{name}` is not of length 1, which the shader may make up for")

@@ -165,12 +165,10 @@ def refused(snapshot: Snapshot, refusal: Refusal) -> Cause:
             "nothing-drawn", f"`{function}` is refused, as {reason}", _BIND_VERTEX_ARRAY, place
         )
     if "location is -1" in reason:
-        names = [subject] if subject else []
-        text = f"`{function}` is given -1, as the shaders use no attribute" + "".join(
-            f" `{n}`" for n in names[-1:]
-        )
+        named = f" `{subject}`" if subject else ""
+        text = f"`{function}` is given -1, as the shaders use no attribute{named}"
         help = "spell it as the vertex shader does; one that the shaders never use is dropped"
-        return Cause("attribute", text, help, snapshot.not_found[names[-1]] if names else place)
+        return Cause("attribute", text, help, snapshot.not_found[subject] if subject else place)
     helps = {
         "in use": "call useProgram with this program first",
         "transpose": "pass false, and transpose the matrix yourself",

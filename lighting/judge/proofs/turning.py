@@ -40,10 +40,8 @@ _FORMS: list[tuple[Callable[[Array], Array], str, str]] = [
 
 
 def vectors(attempt: Attempt) -> Iterator[Cause]:
-    if (
-        "matrix-order" in attempt.named
-    ):  # what else the shader does with those matrices is not known
-        return
+    if "matrix-order" in attempt.named:
+        return  # what else the shader does with those matrices is not known
     found = Vectors(attempt)
     attempt.has_bulb = found.has_bulb
     attempt.turns = turn_angle(attempt.cameras) > math.radians(2) and found.chain.model_moves

@@ -76,9 +76,8 @@ class Gui:
         self.picture.bind()
         GL.glClearBufferfv(GL.GL_COLOR, 0, _BACKGROUND)
         GL.glColorMask(True, True, True, False)  # the renderer would make it see-through
-        GL.glBindVertexArray(
-            self._renderer._vao_handle
-        )  # it puts back what is bound, and 0 cannot be
+        # It puts back what is bound, and 0 cannot be.
+        GL.glBindVertexArray(self._renderer._vao_handle)
         self._renderer.render(imgui.get_draw_data())
         GL.glColorMask(True, True, True, True)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
