@@ -74,7 +74,10 @@ class Vectors:
         """If in each frame, taken alone, both vectors are in one space that has the true shape."""
         if self.normals is None or not self.maps:
             return None
-        turns = [turn_between(*pair) for pair in zip(self.true_normals, self.normals, strict=True)]
+        # One frame's few normals may fit several turns, so a turn that fits all frames comes first.
+        pairs = zip(self.true_normals, self.normals, strict=True)
+        steady = self.normal_turn
+        turns = [turn_between(*pair) if steady is None else steady for pair in pairs]
         if len(known := [turn for turn in turns if turn is not None]) < len(turns):
             return None
         if not self.has_bulb:

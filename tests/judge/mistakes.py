@@ -221,6 +221,12 @@ PHONG_CLASS = {
     "clamp": ["max(dot(a, b), 0.0) => abs(dot(a, b))"],
 }
 
+GEM = {
+    "right": [""],
+    "normals-stale": ["spin * facing => facing"],
+    "normals-data": ["np.repeat(np.array(signs => np.tile(np.array(signs && 3, axis=0) => (3, 1))"],
+}
+
 CANVAS = {
     "right": [
         "",

@@ -18,6 +18,7 @@ STYLES = {
     "core_glm.py": mistakes.CORE_GLM,
     "old_numpy.py old.vs old.fs": mistakes.OLD_NUMPY,
     "phong_class.py": mistakes.PHONG_CLASS,
+    "gem.py": mistakes.GEM,
 }
 PAGE_CASES = mistakes.cases(mistakes.CANVAS)
 AT_ONCE = 12  # a browser keeps 16 contexts
@@ -47,6 +48,12 @@ def test_a_script(replay, tmp_path, names, expected, edits):
         if cause.place:
             lines = Path(cause.place.file).read_text().split("\n")
             assert lines[cause.place.line - 1].strip() == cause.place.text.strip()
+
+
+def test_a_still_light_is_not_said_to_move_where_few_faces_are_drawn(replay, tmp_path):
+    with watching_script(write(tmp_path, "gem.py", "0, 24) => 0, 6)"), 60) as snapshot:
+        verdict, _ = judge(snapshot(), replay)
+    assert (verdict.word, verdict.notes) == ("right", [])
 
 
 @pytest.mark.parametrize("first", range(0, len(PAGE_CASES), AT_ONCE))

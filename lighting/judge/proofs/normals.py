@@ -26,15 +26,19 @@ def normals(attempt: Attempt) -> Iterator[Cause]:
 
     # An open surface may be seen from either side.
     inward = from_front * (cosines.max(axis=1) < -0.2) + from_back * (cosines.min(axis=1) > 0.2)
-    inward *= is_closed(attempt.position, draw.elements)
+    is_solid = is_closed(attempt.position, draw.elements)
+    inward *= is_solid
+    to_seen_side = (
+        cosines * np.where(from_back > from_front, -1, 1)[:, None] if is_solid else abs(cosines)
+    )
     # A smooth normal may lean far. One that all three corners share is the face's own.
     least = np.where(np.ptp(given, axis=1).max(axis=1) < 1e-6, 0.8, 0.15)
-    wrong = np.maximum(inward, seen * (abs(cosines).min(axis=1) < least))
+    wrong = np.maximum(inward, seen * (to_seen_side.min(axis=1) < least))
     if wrong.sum() <= (0.005 if len(triangles) <= 100 else 0.2) * seen.sum():  # scans have flaws
         return
 
     worst = int(wrong.argmax())
-    corner = abs(cosines[worst]).argmin()
+    corner = to_seen_side[worst].argmin()
     where = f"it is {numbers_text(given[worst, corner])} at {numbers_text(corners[worst, corner])}"
     if inward[worst]:
         text, help = f"`{name}` points into the object: {where}", "make each point out of its face"
