@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from lighting.cli.arguments import parse
-from lighting.cli.copies import copy_lesson
-from lighting.host.offscreen import offscreen_context
-from lighting.lab.options import settings_from
-from lighting.lab.stage import Stage
-from lighting.lab.ui import panel
-from lighting.lab.ui.controls import Controls
-from lighting.lab.ui.gui import Gui
-from lighting.lab.ui.player import Player
-from lighting.lab.ui.screen import PANEL_POINTS
+from lighting.tools.cli.arguments import parse
+from lighting.tools.cli.copies import copy_lesson
+from lighting.tools.gpu.offscreen import offscreen_context
+from lighting.tools.lab.options import settings_from
+from lighting.tools.lab.stage import Stage
+from lighting.tools.ui import panel
+from lighting.tools.ui.controls import Controls
+from lighting.tools.ui.gui import Gui
+from lighting.tools.ui.player import Player
+from lighting.tools.ui.screen import PANEL_POINTS
 
 FOLDER = Path(__file__).parent / "pictures"
 FROM_ABOVE = "point --orbit -45,54.7 --zoom 0.8 --show normals --size 260x260"

@@ -1,5 +1,5 @@
 import sys
 
-from lighting.cli.main import main
+from lighting.tools.cli.main import main
 
 sys.exit(main())

@@ -45,11 +45,11 @@ def pytest_make_collect_report(collector):
 
 @pytest.fixture(scope="session")
 def gl_context():
-    from lighting.errors import NoOpenGLError
+    from lighting.tools.errors import NoOpenGLError
 
     with ExitStack() as stack:
         try:
-            from lighting.host.offscreen import offscreen_context
+            from lighting.tools.gpu.offscreen import offscreen_context
 
             stack.enter_context(offscreen_context())
         except NoOpenGLError as error:
@@ -68,7 +68,7 @@ def gl(gl_context):
 
 @pytest.fixture
 def replay(gl):
-    from lighting.capture.replay import Replay
+    from lighting.tools.capture.replay import Replay
 
     with closing(Replay()) as replay:
         yield replay
@@ -77,8 +77,8 @@ def replay(gl):
 @pytest.fixture
 def picture(gl):
     """picture(lesson, **settings): the RGB of one frame, drawn in this process."""
-    from lighting.lab.settings import Settings
-    from lighting.lab.stage import Stage
+    from lighting.tools.lab.settings import Settings
+    from lighting.tools.lab.stage import Stage
 
     def draw(lesson, **options):
         with closing(Stage(Settings(lesson, **options))) as stage:
@@ -110,7 +110,7 @@ def lighting(tmp_path, gl_context):
 
 @pytest.fixture
 def shaders(tmp_path):
-    from lighting.cli.copies import copy_shaders
+    from lighting.tools.cli.copies import copy_shaders
 
     copy_shaders(tmp_path / "mine")
     return tmp_path / "mine"

@@ -16,7 +16,7 @@ LIGHTING = [sys.executable, "-m", "lighting"]
 
 def recording(lesson):
     return json.loads(
-        (ROOT / "lighting/capture/recordings" / lesson / "recording.json").read_text()
+        (ROOT / "lighting/tools/compare/recordings" / lesson / "recording.json").read_text()
     )
 
 

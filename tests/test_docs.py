@@ -10,14 +10,14 @@ import pytest
 
 from docs import draw_pictures
 from docs.renew_text import DOCS, PAGES, QUOTE, renewed
-from lighting.capture.lesson import Lesson
-from lighting.capture.names import NAMES
-from lighting.capture.runner import Runner
-from lighting.cli.arguments import build_parser
-from lighting.judge.aim import aim_of
-from lighting.judge.check import judge
-from lighting.judge.verdict import KINDS
-from lighting.lab.ui.keys import KEYS
+from lighting.tools.capture.names import NAMES
+from lighting.tools.capture.python.lesson import Lesson
+from lighting.tools.capture.python.runner import Runner
+from lighting.tools.check.aim import aim_of
+from lighting.tools.check.check import judge
+from lighting.tools.check.verdict import KINDS
+from lighting.tools.cli.arguments import build_parser
+from lighting.tools.ui.keys import KEYS
 from tests.support import ROOT, build_site, edit, headless_environment, need, recording, rgb
 
 ENGLISH = [page for page in PAGES if page.parent.name != "zh"]

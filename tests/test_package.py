@@ -7,6 +7,8 @@ import site
 import subprocess
 import sys
 import venv
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 
 import pytest
 from packaging.requirements import Requirement
@@ -55,7 +57,7 @@ def test_installed_it_runs_from_any_folder(gl_context, clone, tmp_path, source):
 
     for command in "compare", "copy point mine", "check mine", "render mine -o a.png":
         run(tmp_path / "env/bin/lighting", *command.split(), cwd=tmp_path)
-    assert (packages / "lighting/capture/page_clock.js").is_file()
+    assert (packages / "lighting/tools/capture/browser/page_clock.js").is_file()
     assert not {"shaders", "tests"} & {path.name for path in packages.iterdir()}
 
 
@@ -108,14 +110,38 @@ def test_slimgui_is_asked_for_only_where_it_has_a_wheel(system, machine, has_whe
     )
 
 
-ORDER = "shell errors gl host lessons glsl capture lab judge cli __main__"
+ORDER = (
+    "gl host lessons shell messages errors vectors files watch "
+    "gpu glsl capture check lab compare report ui cli __main__"
+)
 LAYERS = {name: number for number, name in enumerate(ORDER.split())}
 
 
+def imports():
+    """Each module of the package, with those of ours that it imports anywhere."""
+    trees = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_bytes())
+        for path in (ROOT / "lighting").rglob("*.py")
+    }
+    graph = {module: set() for module in trees}
+    for module, tree in trees.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom):
+                base = resolve_name(
+                    "." * node.level + (node.module or ""), module.rpartition(".")[0]
+                )
+                graph[module] |= {base, *(f"{base}.{one.name}" for one in node.names)} & set(trees)
+    return graph
+
+
 def test_imports_run_one_way():
-    for path in (ROOT / "lighting").rglob("*.py"):
-        ours = path.relative_to(ROOT / "lighting").parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("lighting"):
-                theirs = f"{node.module}.{node.names[0].name}".split(".")[1]
-                assert theirs == ours or LAYERS[theirs] < LAYERS[ours], f"{path} imports {theirs}"
+    def layer(module):
+        return LAYERS[module.replace("lighting.tools.", "lighting.").split(".")[1]]
+
+    for module, imported in imports().items():
+        for other in imported:
+            assert layer(other) <= layer(module), f"{module} imports {other}"
+
+
+def test_imports_make_no_circle():
+    assert list(TopologicalSorter(imports()).static_order())

@@ -1,1 +1,1 @@
-"""What the browser did. A lesson needs scene.py, loop.py and window.py; the rest is the tools'."""
+"""What the browser did for the articles' pages: the scene, the loop and the window."""

@@ -24,8 +24,8 @@ from tests.benchmarks.measure import (
     output_of,
     wall_seconds,
 )
-from tests.judge.mistakes import edited
 from tests.support import LIGHTING, ROOT, build_site, running, x_server
+from tests.tools.check.mistakes import edited
 
 WINDOWS = {"directional": (800, 598), "point": (600, 600)}
 
@@ -56,7 +56,7 @@ def check(work):
         ("phong_class.py", ""),
         ("phong_class.py", "rows=12, columns=20 => rows=120, columns=200"),
     ):
-        text = edited({name: (ROOT / "tests/judge/attempts" / name).read_text()}, edits)[name]
+        text = edited({name: (ROOT / "tests/tools/check/attempts" / name).read_text()}, edits)[name]
         script, one_frame = work / name, work / f"once_{name}"
         script.write_text(text)
         swap = "glfw.swap_buffers(window)" if "core" in name else "glfwSwapBuffers(self.window)"

@@ -10,9 +10,9 @@ import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
-from lighting.cli.arguments import parse
-from lighting.cli.main import prepare_process
-from lighting.lab.options import settings_from
+from lighting.tools.cli.arguments import parse
+from lighting.tools.cli.main import prepare_process
+from lighting.tools.lab.options import settings_from
 
 
 def median_seconds(action, count):
@@ -28,9 +28,9 @@ def calls(name):
     """One frame on 8×8 pixels: the lesson's, the plain port's, and the lesson's in the lab."""
     from OpenGL import GL
 
-    from lighting.capture.lesson import Lesson
-    from lighting.capture.runner import Runner
     from lighting.host.loop import Page
+    from lighting.tools.capture.python.lesson import Lesson
+    from lighting.tools.capture.python.runner import Runner
     from tests.benchmarks import plain_port
 
     plain_port.open_window((8, 8), visible=False)
@@ -62,7 +62,7 @@ def probe(*words):
     """In the real window: the first click, later ones, and a frame while the probe follows."""
     from OpenGL import GL
 
-    from lighting.lab.ui.app import App
+    from lighting.tools.ui.app import App
 
     def frame(number):
         app.frame(number / 60)

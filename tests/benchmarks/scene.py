@@ -27,7 +27,7 @@ def shaders(lesson):
 
 
 def buffers(lesson):
-    calls = json.loads(read(f"lighting/capture/recordings/{lesson}/recording.json"))["load"]
+    calls = json.loads(read(f"lighting/tools/compare/recordings/{lesson}/recording.json"))["load"]
     return [call[2] for call in calls if call[0] == "bufferData"]
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pyglm import glm
 
-from lighting.errors import ctrl_c_unwrapped
 from lighting.gl.buffer import buffer_data, create_buffer
 from lighting.gl.program import uniform3fv, uniform_matrix4fv
-from lighting.host.tool_program import ToolProgram
+from lighting.tools.errors import ctrl_c_unwrapped
+from lighting.tools.gpu.tool_program import ToolProgram
 
 MOVE = glm.translate(glm.vec3(1, 2, 3))
 

@@ -3,10 +3,10 @@ import subprocess
 
 import pytest
 
-from lighting.cli.copies import built_in_shaders
-from lighting.errors import LightingError
 from lighting.gl.shader_file import first_error, read_shader, with_version
-from lighting.glsl.notes import Variant
+from lighting.tools.cli.copies import built_in_shaders
+from lighting.tools.errors import LightingError
+from lighting.tools.glsl.notes import Variant
 from tests.support import ROOT, assert_refused, edit, need
 
 

@@ -10,11 +10,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from pyglm import glm
 
-from lighting.capture.lesson import Lesson
-from lighting.capture.listing import as_json
-from lighting.capture.names import NAMES
-from lighting.capture.recordings import FOLDER
-from lighting.capture.runner import Runner
+from lighting.tools.capture.listing import as_json
+from lighting.tools.capture.names import NAMES
+from lighting.tools.capture.python.lesson import Lesson
+from lighting.tools.capture.python.runner import Runner
+from lighting.tools.compare.recordings import FOLDER
 from tests.support import recorded_buffers, recording
 
 FRAMES = [

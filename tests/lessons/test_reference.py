@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
-from lighting.capture.names import NAMES, path_of
-from lighting.cli.copies import copy_lesson
-from lighting.lab.settings import Settings
-from lighting.lab.stage import Stage
+from lighting.tools.capture.names import NAMES, path_of
+from lighting.tools.cli.copies import copy_lesson
+from lighting.tools.lab.settings import Settings
+from lighting.tools.lab.stage import Stage
 from tests.support import (
     ROOT,
     assert_refused,

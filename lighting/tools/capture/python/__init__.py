@@ -1,0 +1,1 @@
+"""Hosts a Python program, and takes a snapshot of it."""

@@ -1,0 +1,56 @@
+"""Compiles a lesson's shaders as a browser would: by WebGL's rules, and with its guarantees."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from OpenGL import GL
+
+from lighting.gl.program import as_text
+from lighting.gl.shader_file import ShaderError, Source, with_version
+from lighting.tools.capture.python.spies import Handler
+from lighting.tools.glsl import webgl
+from lighting.tools.glsl.tree import Shader
+
+_parsed = lru_cache(maxsize=8)(Shader)
+
+
+class AsWebGL:
+    def __init__(self, sources: tuple[Source, Source]) -> None:
+        self._by_text = {with_version(source): source for source in sources}
+        self._compiled: dict[int, tuple[Source, Shader]] = {}
+
+    def handlers(self) -> list[tuple[str, Handler]]:
+        return [("glCompileShader", self._compile), ("glLinkProgram", self._link)]
+
+    def _compile(self, _: str, real: Any, handle: int) -> None:
+        text = as_text(GL.glGetShaderSource(handle))
+        real(handle)
+        if not (source := self._by_text.get(text)):
+            return  # a shader of the lesson's own making
+        shader = _parsed(text, GL.glGetShaderiv(handle, GL.GL_SHADER_TYPE) == GL.GL_VERTEX_SHADER)
+        # If the driver objects, it may be to something that a browser allows, and that we rewrite.
+        is_preprocessors = re.search(
+            "(?i)preproc|macro|#error", as_text(GL.glGetShaderInfoLog(handle))
+        )
+        is_final = is_preprocessors and not GL.glGetShaderiv(handle, GL.GL_COMPILE_STATUS)
+        if not (shader.root.has_error or is_final):
+            GL.glShaderSource(handle, webgl.as_a_browser_runs_it(shader))
+            real(handle)
+        if GL.glGetShaderiv(handle, GL.GL_COMPILE_STATUS):
+            for line, cause in webgl.objections(shader):
+                raise ShaderError(cause, source, line - 1)
+        if not shader.root.has_error:
+            self._compiled[handle] = source, shader
+
+    def _link(self, _: str, real: Any, program: int) -> None:
+        attached = [
+            self._compiled[s] for s in GL.glGetAttachedShaders(program) if s in self._compiled
+        ]
+        if len(attached) == 2:
+            (source, fragment), (vertex_source, vertex) = sorted(
+                attached, key=lambda a: a[1].is_vertex
+            )
+            for line, cause in webgl.link_objections(vertex, fragment, vertex_source.file_name):
+                raise ShaderError(cause, source, line - 1)
+        real(program)

@@ -1,0 +1,149 @@
+"""What each command does. Each imports what it needs, so that --help needs no OpenGL."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lighting.tools.capture.names import shaded_in
+from lighting.tools.cli import copies
+from lighting.tools.errors import LightingError, ctrl_c_unwrapped, say, warn
+from lighting.tools.lab.options import settings_from
+from lighting.tools.lab.settings import Settings
+from lighting.tools.shell import command_line
+
+if TYPE_CHECKING:
+    from lighting.tools.lab.stage import Stage
+
+OUT = Path("out")
+
+
+def run(arguments: Namespace) -> None:
+    from lighting.host.window import NoWindowError
+    from lighting.tools.files import refuse_anothers
+    from lighting.tools.ui.app import App
+
+    settings = checked_settings(arguments)
+    try:
+        with ExitStack() as stack, suppress(KeyboardInterrupt), ctrl_c_unwrapped():
+            App(stack, settings, arguments.paused, "seconds" in arguments).run(arguments.frames)
+    except NoWindowError as reason:
+        with offscreen_stage(settings) as stage:
+            name = (
+                Path(stage.own_pane.runner.scene.name).name
+                if os.sep in settings.lesson
+                else settings.lesson
+            )
+            path = OUT / f"{name}{'-split' * settings.split}.gif"
+            refuse_anothers(path)
+            say(f"No window opened, because {reason}.\n{_write_animation(stage, path)}")
+
+
+def render(arguments: Namespace) -> None:
+    from lighting.tools.gpu import pictures
+
+    settings, path = checked_settings(arguments), arguments.output
+    is_animation = pictures.is_animation(path)
+    if not is_animation and (arguments.duration or arguments.fps):
+        raise LightingError("--duration and --fps need an animation: name.gif or name-%03d.png")
+    with offscreen_stage(settings) as stage:
+        if is_animation:
+            say(_write_animation(stage, path, arguments.duration, arguments.fps))
+        else:
+            pictures.write_png(path, stage.picture(settings.seconds))
+            say(f"Wrote {path}")
+
+
+def probe(arguments: Namespace) -> None:
+    from lighting.tools.lab.probe_text import as_text
+
+    settings = checked_settings(arguments, probe=(arguments.x, arguments.y))
+    with offscreen_stage(settings) as stage:
+        stage.draw(settings.seconds)
+    assert stage.probe
+    if arguments.json:
+        say(json.dumps(stage.probe.as_json()))
+    else:
+        # Windows' old console would print the colour codes. Its new terminal sets WT_SESSION.
+        shows_colour = sys.platform != "win32" or "WT_SESSION" in os.environ
+        in_colour = shows_colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        say(as_text(stage.probe, in_colour), styled=True)
+
+
+def trace(arguments: Namespace) -> None:
+    from lighting.tools.capture import listing
+
+    with offscreen_stage(checked_settings(arguments), traces=True) as stage:
+        calls = stage.own_pane.runner.setup * arguments.setup + stage.own_pane.frame.calls
+    say(listing.as_json(calls) if arguments.json else listing.as_text(calls))
+
+
+def compare(arguments: Namespace) -> int:
+    from lighting.tools.cli.comparing import compare
+
+    return compare(arguments)
+
+
+def check(arguments: Namespace) -> int:
+    from lighting.tools.cli.checking import check
+
+    return check(arguments)
+
+
+def copy(arguments: Namespace) -> None:
+    lesson, *shaders = copies.copy_lesson(arguments.lesson, arguments.folder, arguments.blank)
+    say(f"Wrote {lesson}, {shaders[0].name} and {shaders[1].name}. Edit them while this runs:")
+    say(command_line("lighting", "run", str(lesson)))
+    if arguments.blank:
+        say("This names the next step to type:")
+        say(command_line("lighting", "check", str(lesson), "--watch"))
+
+
+def shaders(arguments: Namespace) -> None:
+    copied = len(copies.copy_shaders(arguments.folder))
+    kept = len(copies.built_in_shaders()) - copied
+    note = f", and kept the {kept} already there" if kept else ""
+    say(f"Copied {copied} shaders to {arguments.folder}{note}. Edit them while this runs:")
+    say(command_line("lighting", "run", "point", "--shaders", str(arguments.folder)))
+
+
+def checked_settings(arguments: Namespace, **overrides: object) -> Settings:
+    settings = settings_from(arguments, **overrides)
+    if (folder := settings.shaders) and not folder.is_dir():
+        raise LightingError(f"--shaders: {folder} is not a folder")
+    is_ours = os.sep not in settings.lesson
+    if folder and is_ours and not shaded_in(folder):
+        raise LightingError(
+            f"--shaders: {folder} has no file named after a lesson, such as point.vert; "
+            "`lighting shaders DIR` makes copies to edit"
+        )
+    return settings
+
+
+@contextmanager
+def offscreen_stage(settings: Settings, traces: bool = False) -> Iterator["Stage"]:
+    from lighting.tools.gpu.offscreen import offscreen_context
+    from lighting.tools.lab.stage import Stage
+
+    with offscreen_context(), closing(Stage(settings, traces)) as stage:
+        for problem in stage.problems():
+            warn(problem)
+        yield stage
+
+
+def _write_animation(
+    stage: "Stage", path: Path, seconds: float | None = None, fps: float | None = None
+) -> str:
+    from lighting.tools.gpu.pictures import DEFAULT_FPS, write_animation
+
+    count = write_animation(
+        path,
+        lambda elapsed: stage.picture(stage.settings.seconds + elapsed),
+        seconds or stage.own_pane.runner.scene.cycle_seconds,
+        fps or DEFAULT_FPS,
+    )
+    return f"Wrote {count} frames to {path}"

@@ -1,0 +1,1 @@
+"""Holds a lesson or a page against the original: pixels and calls."""

@@ -1,0 +1,53 @@
+"""Any dialect that a learner meets, as GLSL 3.30 core, which every driver of ours takes."""
+
+import re
+
+from lighting.tools.glsl.tree import Shader
+
+RENAMED = "_lighting"  # ends a name that 3.30 has since taken for itself
+_LATER_KEYWORDS = (
+    "flat smooth noperspective layout centroid case uint uvec2 uvec3 uvec4 common partition "
+    "active filter sample patch buffer shared precise"
+)
+_LATER_FUNCTIONS = (
+    "inverse transpose determinant outerProduct round roundEven trunc modf isnan isinf sinh cosh "
+    "tanh asinh acosh atanh texture dFdx dFdy fwidth noise1 noise2 noise3 noise4"
+)
+# Functions and not macros, because many a shader has a uniform called `texture`.
+_OLD_LOOKUPS = {
+    "texture2D": ("texture", ["sampler2D a, vec2 b"]),
+    "texture2DProj": ("textureProj", ["sampler2D a, vec3 b", "sampler2D a, vec4 b"]),
+    "textureCube": ("texture", ["samplerCube a, vec3 b"]),
+}
+
+
+def header(shader: Shader) -> str:
+    lines = [f"#version {330 if shader.is_es else max(shader.version, 330)} core"]
+    lines += [] if shader.is_es else shader.extensions.values()
+    for old, (new, signatures) in _OLD_LOOKUPS.items():
+        for parameters in signatures * (old in shader.code):
+            name, more = f"vec4 lighting_{old}", f"{parameters}, float c"
+            lines.append(f"{name}({parameters}) {{ return {new}(a, b); }}")
+            lines.append(f"{name}Lod({more}) {{ return {new}Lod(a, b, c); }}")
+            if not shader.is_vertex:
+                lines.append(f"{name}({more}) {{ return {new}(a, b, c); }}")
+    return "\n".join(lines) + "\n"
+
+
+def respelt(shader: Shader, code: str) -> str:
+    """`code` is the shader's, perhaps edited."""
+    taken = _LATER_KEYWORDS.split() * (shader.version < 130)
+    taken += [name for name in _LATER_FUNCTIONS.split() if name in shader.functions]
+    words = {name: name + RENAMED for name in taken} | {
+        "attribute": "in",
+        "varying": "out" if shader.is_vertex else "in",
+        "gl_FragDepthEXT": "gl_FragDepth",
+        **dict.fromkeys(("lowp", "mediump", "highp", "invariant"), ""),
+        **{
+            old + end: f"lighting_{old}{end[:3]}"
+            for old in _OLD_LOOKUPS
+            for end in ("", "Lod", "LodEXT")
+        },
+    }
+    code = re.sub(r"\bprecision\s[^;]*;|\binvariant\s+\w+(\s*,\s*\w+)*\s*;", "", code)
+    return re.sub(r"\w+", lambda word: words.get(word[0], word[0]), code)

@@ -1,0 +1,261 @@
+"""What WebGL 1 asks of a shader, and does for it, beyond a driver's `#version 100`."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from lighting.tools.glsl.preprocess import WEBGL_EXTENSIONS
+from lighting.tools.glsl.start_values import MAIN, renaming_main, start_values
+from lighting.tools.glsl.tree import Edit, Shader, Variable, after, child, descendants, line_of
+
+Objection = tuple[int, str]  # the line, and the cause
+_LOOP = "WebGL 1 takes only loops like `for (int i = 0; i < 8; i++)`"
+_EXTENSION = re.compile(r"extension\s+(\w+)\s*:\s*(\w+)")
+
+
+def as_a_browser_runs_it(shader: Shader) -> str:
+    """With variables that start at zero, and every float of 32 bits. Lines keep their numbers."""
+    edits, prologue = start_values(shader)
+    edits += _beyond_drivers(shader)
+    if prologue and "main" in shader.functions:
+        code = shader.edited(edits + renaming_main(shader))
+        code += f"void main() {{ {prologue} {MAIN}(); }}"
+    else:
+        code = shader.edited(edits)
+    # A browser takes #extension anywhere, and a driver only at the top.
+    known = [
+        line for line in shader.extensions.values() if any(n in line for n in WEBGL_EXTENSIONS)
+    ]
+    start = "\n".join(["#version 100", *known, *["#line 1\n"] * bool(known)])
+    return start + re.sub(r"\b(lowp|mediump)\b", "highp", code) + "\n"
+
+
+def _beyond_drivers(shader: Shader) -> Iterator[Edit]:
+    """A browser lets a parameter go unnamed, and overlooks a varying that is never read."""
+    for number, parameter in enumerate(descendants(shader.root, "parameter_declaration")):
+        if not parameter.child_by_field_name("declarator") and shader.text(parameter) != "void":
+            yield after(parameter, f" lighting_unnamed{number}")
+    used = _used(shader)
+    for variable in shader.globals_with("varying") * (not shader.is_vertex):
+        if variable.name not in used:
+            yield after(variable.identifier, "_unread")
+    for stated in re.finditer(r"invariant\s+(gl_FragCoord|gl_PointCoord)\s*;", shader.code):
+        if shader.code.count(stated[1]) == 1:
+            yield Edit(*stated.span(), "")
+
+
+def _used(shader: Shader) -> set[str]:
+    """The globals that stand somewhere besides their declaration."""
+    return {
+        variable.name
+        for node in descendants(shader.root, "identifier")
+        if (variable := shader.resolve(node)) and not variable.scope and variable.identifier != node
+    }
+
+
+def objections(shader: Shader) -> list[Objection]:
+    if shader.root.has_error:  # only the text can be trusted
+        return sorted(_spellings(shader))
+    rules = (_spellings, _names, _extensions, _loops, _indexing, _globals, _structs, _later_glsl)
+    return sorted(objection for rule in rules for objection in rule(shader))
+
+
+def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Iterator[Objection]:
+    """The lines are the fragment shader's."""
+    varyings = {variable.name: variable for variable in vertex.globals_with("varying")}
+    used, used_in_vertex = _used(fragment), _used(vertex)
+    for variable in fragment.globals_with("varying"):
+        twin, line = varyings.get(variable.name), line_of(variable.identifier)
+        if not twin and variable.name in used:
+            yield line, f"{vertex_file} has no varying {variable.name}"
+        elif twin and twin.type != variable.type and variable.name in used:
+            yield (
+                line,
+                f"{variable.name} is a {variable.type} here, and a {twin.type} in {vertex_file}",
+            )
+
+    uniforms = {variable.name: variable for variable in vertex.globals_with("uniform")}
+    for variable in fragment.globals_with("uniform"):
+        if not (twin := uniforms.get(variable.name)):
+            continue
+        here, there = _shape(variable), _shape(twin)
+        if not all((one.length or "0").isdigit() for one in (variable, twin)):
+            here, there = variable.type, twin.type  # the driver works such lengths out
+        if here == there and variable.name in used & used_in_vertex:  # precision counts only then
+            here, there = _full_type(fragment, variable), _full_type(vertex, twin)
+        if here != there:
+            cause = f"{variable.name} is {here} here, and {there} in {vertex_file}"
+            yield line_of(variable.identifier), f"{cause}; a shared uniform must be alike"
+
+
+def _shape(variable: Variable) -> str:
+    return variable.type + f"[{variable.length}]" * (variable.length is not None)
+
+
+def _full_type(shader: Shader, variable: Variable) -> str:
+    if variable.type in shader.structs:
+        fields = shader.structs[variable.type]
+        return f"{{{', '.join(_full_type(shader, f) for f in fields if f.type != variable.type)}}}"
+    if variable.type.startswith(("b", "sampler")):
+        return variable.type
+    family = "int" if variable.type.startswith("i") else "float"
+    so_far = shader.code[: variable.identifier.start_byte]
+    stated = [*variable.qualifiers & {"lowp", "mediump", "highp"}]
+    defaults = re.findall(rf"precision\s+(\w+)\s+{family}", so_far)
+    precision = stated or defaults[-1:] or ["highp" if shader.is_vertex else "mediump"]
+    return f"{precision[0]} {variable.type}"
+
+
+def _names(shader: Shader) -> Iterator[Objection]:
+    for node in descendants(shader.root, "identifier", "field_identifier", "type_identifier"):
+        name = shader.text(node)
+        if name.startswith(("webgl_", "_webgl_")) or "__" in name:
+            yield line_of(node), f"WebGL reserves names such as {name}"
+        elif len(name) > 256:
+            yield line_of(node), "WebGL 1 takes names of at most 256 characters"
+
+
+def _extensions(shader: Shader) -> Iterator[Objection]:
+    for number, line in shader.extensions.items():
+        found = _EXTENSION.search(line)
+        if found and found[2] == "require" and found[1] not in WEBGL_EXTENSIONS:
+            yield number, f"WebGL 1 has no extension {found[1]}"
+
+
+def _loops(shader: Shader) -> Iterator[Objection]:
+    for loop in descendants(shader.root, "while_statement", "do_statement"):
+        yield line_of(loop), f"{_LOOP}, and no `while`"
+    for loop in descendants(shader.root, "for_statement"):
+        if fault := _loop_fault(shader, loop):
+            yield line_of(loop), f"{_LOOP}: {fault}"
+
+
+def _loop_fault(shader: Shader, loop: Node) -> str | None:
+    first, test, step = map(loop.child_by_field_name, ("initializer", "condition", "update"))
+    counters = [variable for variable in shader.variables if variable.declaration == first]
+    if len(counters) != 1 or counters[0].type not in ("int", "float") or not counters[0].value:
+        return "it must declare one int or float, with a value"
+    counter = counters[0]
+
+    def is_counter(node: Node) -> bool:
+        return shader.text(node).strip("() ") == counter.name and shader.base_of(node) == counter
+
+    def with_constant(node: Node | None, operators: str) -> bool:
+        while node and node.type == "parenthesized_expression":
+            node = node.named_children[0]
+        operator = node and node.child_by_field_name("operator")
+        if not (node and operator and shader.text(operator) in operators.split()):
+            return False
+        return is_counter(node.named_children[0]) and all(
+            map(shader.is_constant, node.named_children[1:])
+        )
+
+    if not (counter.value and shader.is_constant(counter.value)):
+        return f"{counter.name} must start from a constant"
+    if not with_constant(test, "< <= > >= == !="):
+        return f"it must compare {counter.name} with a constant"
+    if not with_constant(step, "++ -- += -="):
+        return f"it must step {counter.name} by a constant"
+    if any(map(is_counter, _written(shader, child(loop, "body")))):
+        return f"its body must not change {counter.name}"
+    return None
+
+
+def _written(shader: Shader, body: Node) -> Iterator[Node]:
+    for node in descendants(body, "assignment_expression", "update_expression"):
+        yield node.named_children[0]
+    for call in descendants(body, "call_expression"):
+        for place, argument in enumerate(child(call, "arguments").named_children):
+            parameters = [
+                parameter
+                for overload in shader.functions.get(shader.text(child(call, "function")), ())
+                for parameter in child(overload, "parameters").named_children[place : place + 1]
+            ]
+            qualifiers = [v.qualifiers for v in shader.variables if v.declaration in parameters]
+            if qualifiers and all(words & {"out", "inout"} for words in qualifiers):
+                yield argument
+
+
+def _indexing(shader: Shader) -> Iterator[Objection]:
+    counters = [one for one in shader.variables if one.scope and one.scope.type == "for_statement"]
+    for node in descendants(shader.root, "subscript_expression"):
+        base = shader.base_of(node)
+        is_uniform = base and "uniform" in base.qualifiers and not base.type.startswith("sampler")
+        if not (
+            (is_uniform and shader.is_vertex) or shader.is_constant(child(node, "index"), counters)
+        ):
+            yield line_of(node), "in WebGL 1 an index may hold only constants and loop counters"
+
+
+def _globals(shader: Shader) -> Iterator[Objection]:
+    allowed = [
+        variable
+        for variable in shader.variables
+        if not variable.scope and not variable.qualifiers & {"attribute", "varying"}
+    ]
+    for variable in allowed:
+        if variable.value and not shader.is_constant(variable.value, allowed):
+            cause = "a global may start only from constants, uniforms and other globals"
+            yield line_of(variable.value), cause
+
+
+def _structs(shader: Shader) -> Iterator[Objection]:
+    depths: dict[str, int] = {}
+    for name, fields in shader.structs.items():
+        depths[name] = 1 + max((depths.get(field.type, 0) for field in fields), default=0)
+        if depths[name] > 4:
+            yield line_of(fields[0].identifier), "WebGL 1 nests structs at most four deep"
+    for choice in descendants(shader.root, "conditional_expression"):
+        branch = child(choice, "alternative")
+        maker = branch.child_by_field_name("function")
+        if (shader.text(maker) if maker else shader.type_of(branch)[0]) in shader.structs:
+            yield line_of(choice), "in WebGL 1, ?: cannot choose between structs"
+    for node in descendants(shader.root, "assignment_expression"):
+        fields = shader.structs.get(shader.type_of(child(node, "left"))[0], [])
+        if any(field.length for field in fields):
+            yield line_of(node), "in WebGL 1, a struct that holds an array cannot be assigned"
+
+
+def _spellings(shader: Shader) -> Iterator[Objection]:
+    has_draw_buffers = any("draw_buffers" in line for line in shader.extensions.values())
+    patterns = {
+        r"(?<![\w.])(\d+\.\d*|\.\d+|\d+(?=[eE]))([eE][-+]?\d+)?[fF]\b": "a number takes no `f`",
+        r"\b(float|int|bool|[bi]?vec\d|mat\d)\s*\[": "an array's size goes after its name",
+        r"\bsampler(1D|3D|\w*Shadow|2DArray)\b": "there is no such sampler",
+        r"\bgl_FragData\s*\[\s*[1-9]" + "(?!)" * has_draw_buffers: "there is only gl_FragData[0]",
+    }
+    for pattern, cause in patterns.items():
+        if found := re.search(pattern, shader.code):
+            yield shader.code.count("\n", 0, found.start()) + 1, f"in WebGL 1 {cause}"
+
+
+def _later_glsl(shader: Shader) -> Iterator[Objection]:
+    """What drivers let through from later versions of the language."""
+    for node in shader.root.named_children:
+        if shader.text(node) == ";" and not (
+            node.prev_sibling and node.prev_sibling.type == "struct_specifier"
+        ):
+            yield line_of(node), "in WebGL 1 a `;` cannot stand alone outside a function"
+    for call in descendants(shader.root, "call_expression"):
+        name, arguments = (
+            shader.text(child(call, "function")),
+            child(call, "arguments").named_children,
+        )
+        is_built_in = (
+            name in ("abs", "sign", "min", "max", "clamp") and name not in shader.functions
+        )
+        if is_built_in and arguments and _is_whole(shader, arguments[0]):
+            yield line_of(call), f"in WebGL 1 `{name}` takes floats, and not ints"
+
+
+def _is_whole(shader: Shader, node: Node) -> bool:
+    """Both sides of a sum are of one kind, so its first term tells."""
+    while node.type in ("binary_expression", "unary_expression", "parenthesized_expression"):
+        node = node.named_children[0]
+    if node.type == "number_literal":
+        return bool(re.fullmatch(r"[-+]?(\d+|0[xX]\w+)", shader.text(node)))
+    maker = node.child_by_field_name("function")
+    return bool(
+        re.fullmatch(r"int|ivec\d", shader.text(maker) if maker else shader.type_of(node)[0])
+    )

@@ -1,0 +1,1 @@
+"""Contexts, framebuffers, our own programs, and pictures."""
