@@ -11,15 +11,15 @@ attribute vec4 a_Color;
 
 varying vec4 v_Color;
 
-void main() {
+void main() {  // beside each value is the article's name for it
     gl_Position = u_MvpMatrix * a_Position;
 
     // Object space meets world space here. They agree only until the cube turns.
-    vec3 staleNormal = normalize(a_Normal);
-    vec3 staleToLight = normalize(u_LightPosition - a_Position.xyz);
+    vec3 staleNormal = normalize(a_Normal);  // normal
+    vec3 staleToLight = normalize(u_LightPosition - a_Position.xyz);  // lightDirection
 
-    float cosine = dot(staleNormal, staleToLight);
-    vec4 ambientTerm = a_Color * u_AmbientColor;
-    vec3 diffuseTerm = u_LightColor.rgb * a_Color.rgb * cosine;
+    float cosine = dot(staleNormal, staleToLight);  // dotProduct
+    vec4 ambientTerm = a_Color * u_AmbientColor;  // ambient
+    vec3 diffuseTerm = u_LightColor.rgb * a_Color.rgb * cosine;  // colorRes
     v_Color = vec4(diffuseTerm, a_Color.a) + ambientTerm;
 }

@@ -1,7 +1,11 @@
+import fcntl
 import os
 import signal
 import subprocess
+import sys
+import venv
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -22,6 +26,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+OLD_NUMPY = "numpy==1.26.*" if sys.version_info < (3, 13) else "numpy"  # it has no later wheels
+LEARNERS_PACKAGES = ["PyOpenGL==3.1.*", OLD_NUMPY, "glfw", "pyglm", "pygame"]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -127,3 +133,18 @@ def site(tmp_path):
 def display():
     with x_server() as name:
         yield name
+
+
+@pytest.fixture(scope="session")
+def learners_python():
+    """A Python with what most readers have, and no lighting. It is kept for later runs."""
+    folder = Path(sys.prefix, "learners-venv")
+    python, installed = folder / "bin/python", folder / " ".join(LEARNERS_PACKAGES)
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # each pytest worker has a session of its own
+        if not installed.exists():
+            venv.create(folder, clear=True, symlinks=True)
+            pip = [sys.executable, "-m", "pip", "--python", python]
+            subprocess.run([*pip, "install", "--quiet", *LEARNERS_PACKAGES], check=True)
+            installed.touch()
+    return python

@@ -22,7 +22,7 @@ def compile_shader(kind: int, source: Source) -> int:
                 "this driver cannot take WebGL's shaders, which need OpenGL 4.1 or "
                 f"ARB_ES2_compatibility; try a newer one, or Mesa ({cause})"
             )
-        raise ShaderError(cause, source, line and line - 1)
+        raise ShaderError(cause, source, max(line - 1, 0))
     return shader
 
 

@@ -3,11 +3,12 @@
 import json
 import re
 import unicodedata
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-BUILT_IN = Path(str(files("lighting.shaders")))
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A clone has shaders/ at its top. An install has it inside the package.
+BUILT_IN = _PACKAGE / "shaders" if (_PACKAGE / "shaders").is_dir() else _PACKAGE.parent / "shaders"
 MAX_BYTES = 1_000_000
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 # Mesa writes "0:12(5): error", Apple and AMD "ERROR: 0:12:", and NVIDIA "0(12) : error".
@@ -21,22 +22,31 @@ class Source(NamedTuple):
 
 class ShaderError(Exception):
     def __init__(self, cause: str, source: Source | None = None, line: int = 0) -> None:
-        self.cause, self.source, self.line = cause, source, line
+        self.cause = cause
+        self.source = source
+        self.line = line
         if source and line:
             lines = source.text.rstrip().split("\n")
-            self.line = line = min(max(line, 1), len(lines))
+            self.line = line = min(max(line, 1), len(lines))  # a driver may count past the end
             cause = f"{source.file_name}:{line}: {cause}\n{line:5} | {lines[line - 1][:200]}"
         elif source:
             cause = f"{source.file_name}: {cause}"
         super().__init__(cause)
 
 
+def shader_path(file_name: str, folder: Path | None = None) -> Path:
+    """A copy's shaders lie in its folder. Those of the lessons in this package lie in shaders/."""
+    if folder is None or Path(folder).resolve() == _PACKAGE / "lessons":
+        return BUILT_IN / file_name
+    return Path(folder, file_name)
+
+
 def read_shader(file_name: str, folder: Path | None = None) -> Source:
-    """The file in that folder if there is one, and else ours from shaders/."""
-    path = folder / file_name if folder and (folder / file_name).exists() else BUILT_IN / file_name
-    if not path.is_file() or path.stat().st_size > MAX_BYTES:
-        shown = (folder or BUILT_IN) / file_name
-        raise ShaderError(f"{shown}: a shader must be a file of at most {MAX_BYTES:,} bytes")
+    path = shader_path(file_name, folder)
+    if not path.is_file():
+        raise ShaderError(f"{path}: no such file")
+    if path.stat().st_size > MAX_BYTES:
+        raise ShaderError(f"{path}: a shader must be a file of at most {MAX_BYTES:,} bytes")
     data = path.read_bytes()
     # Goes by the BOM. Bytes of any other encoding stand in comments, where they do not matter.
     text = data.decode(json.detect_encoding(data), "replace")
@@ -65,7 +75,7 @@ def without_comments(text: str) -> str:
 
 def first_error(log: str) -> tuple[int, str]:
     """The line's number, or 0, and the cause."""
-    complaints = [line for line in log.splitlines() if "error" in line.lower()]
-    for found in filter(None, map(_LOG_LINE.search, complaints)):
-        return int(found[1]), re.sub(r"^error:\s*|; candidates are:$", "", found[2])
+    for line in log.splitlines():
+        if "error" in line.lower() and (found := _LOG_LINE.search(line)):
+            return int(found[1]), re.sub(r"^error:\s*|; candidates are:$", "", found[2])
     return 0, " ".join(log.split()).removeprefix("error: ") or "the driver gave no reason"

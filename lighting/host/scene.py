@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from OpenGL import GL
 from pyglm import glm
 
-from lighting.gl.shader_file import Source, read_shader
+from lighting.gl.shader_file import Source, read_shader, shader_path
 
 
 @dataclass(kw_only=True)
@@ -18,7 +18,7 @@ class Scene:
 
     name: str  # its shaders are NAME.vert and NAME.frag
     title: str
-    folder: Path | None = None  # where to look for them first
+    folder: Path | None = None  # the lesson's own, where a copy has them too
     size: tuple[int, int]  # of the canvas, in pixels
     vertices: NDArray[np.float32]  # a row each, in object space: position first, normal last
     indices: NDArray[np.unsignedinteger] | None = None
@@ -30,6 +30,10 @@ class Scene:
     ambient_on: bool = True
     cycle_seconds: float  # after which the motion repeats
     shaders: tuple[Source, Source] | None = None  # in place of the files
+
+    @property
+    def shader_paths(self) -> list[Path]:
+        return [shader_path(f"{self.name}.{stage}", self.folder) for stage in ("vert", "frag")]
 
     @property
     def vertex_shader(self) -> Source:

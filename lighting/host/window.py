@@ -106,7 +106,7 @@ def frames(window: Any) -> Iterator[float]:
 
 
 def _why_no_window() -> str:
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+    if sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
         return "there is no display"
     reason = os.fsdecode(glfw.get_error()[1] or "GLFW gave no reason")
-    return reason + "; PYGLFW_LIBRARY_VARIANT=x11 tries X11" * ON_WAYLAND
+    return f"{reason}; PYGLFW_LIBRARY_VARIANT=x11 tries X11" if ON_WAYLAND else reason

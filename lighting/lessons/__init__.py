@@ -1,1 +1,1 @@
-"""The articles' JS, statement for statement. Each lesson is a program: run its file."""
+"""The articles' JS, statement for statement. Run one: python -m lighting.lessons.point"""

@@ -1,5 +1,8 @@
 """A red cube under a directional light, after "基本光照" by SquarePants1991.
 
+A call is raw, as `GL.glClear`, if it takes what WebGL's takes, and has a helper, as `buffer_data`,
+if C wants more: a size, a pointer or an error check.
+
 Shaders: directional.vert and directional.frag. Guide: docs/directional.md.
 """
 

@@ -3,11 +3,13 @@
 Shaders: point-per-fragment.vert and point-per-fragment.frag. Guide: docs/point.md.
 """
 
-from lighting.host.window import run
-from lighting.lessons.point import main
-from lighting.lessons.point_scene import point_scene
+from dataclasses import replace
 
-SCENE = point_scene("point-per-fragment", "Point light, per fragment")
+from lighting.host.window import run
+from lighting.lessons import point
+
+SCENE = replace(point.SCENE, name="point-per-fragment", title="Point light, per fragment")
+main = point.main
 
 if __name__ == "__main__":
     run(main, SCENE)

@@ -3,12 +3,24 @@
 The shader gets one matrix for everything, so it cannot turn the normals, and the dark faces stay
 dark as they come round to the bulb.
 
+A call is raw, as `GL.glClear`, if it takes what WebGL's takes, and has a helper, as `buffer_data`,
+if C wants more: a size, a pointer or an error check.
+
 Shaders: point-stale.vert and point-stale.frag. Guide: docs/point.md.
 """
 
+from pathlib import Path
+
+import numpy as np
 from OpenGL import GL
 from pyglm import glm
 
+from lighting.gl.buffer import (
+    buffer_data,
+    create_buffer,
+    enable_vertex_attrib_array,
+    vertex_attrib_pointer,
+)
 from lighting.gl.program import (
     compile_shader,
     link_program,
@@ -19,16 +31,87 @@ from lighting.gl.program import (
 from lighting.host.loop import Page
 from lighting.host.scene import Scene
 from lighting.host.window import run
-from lighting.lessons.point_scene import (
-    AMBIENT_OFF,
-    AMBIENT_ON,
-    DEGREES_PER_SECOND,
-    LIGHT_COLOR,
-    make_buffers,
-    point_scene,
+
+BLUE = (0.08, 0.5, 1, 1)
+LIGHT_COLOR = glm.vec4(1, 1, 1, 1)
+AMBIENT_ON = glm.vec4(0.36, 0.36, 0.36, 1)
+AMBIENT_OFF = glm.vec4(0, 0, 0, 1)
+DEGREES_PER_SECOND = 0.5 * 60  # the article turns half a degree in each frame
+
+VERTICES = np.array([
+    #  x     y     z    r g b a  nx  ny  nz
+    # z = 0.5
+    [-0.5, -0.5,  0.5,   *BLUE,    0,  0,  1],
+    [ 0.5, -0.5,  0.5,   *BLUE,    0,  0,  1],
+    [ 0.5,  0.5,  0.5,   *BLUE,    0,  0,  1],
+    [-0.5,  0.5,  0.5,   *BLUE,    0,  0,  1],
+    # x = -0.5
+    [-0.5,  0.5,  0.5,   *BLUE,   -1,  0,  0],
+    [-0.5,  0.5, -0.5,   *BLUE,   -1,  0,  0],
+    [-0.5, -0.5, -0.5,   *BLUE,   -1,  0,  0],
+    [-0.5, -0.5,  0.5,   *BLUE,   -1,  0,  0],
+    # x = 0.5
+    [ 0.5,  0.5,  0.5,   *BLUE,    1,  0,  0],
+    [ 0.5, -0.5,  0.5,   *BLUE,    1,  0,  0],
+    [ 0.5, -0.5, -0.5,   *BLUE,    1,  0,  0],
+    [ 0.5,  0.5, -0.5,   *BLUE,    1,  0,  0],
+    # z = -0.5
+    [ 0.5,  0.5, -0.5,   *BLUE,    0,  0, -1],
+    [ 0.5, -0.5, -0.5,   *BLUE,    0,  0, -1],
+    [-0.5, -0.5, -0.5,   *BLUE,    0,  0, -1],
+    [-0.5,  0.5, -0.5,   *BLUE,    0,  0, -1],
+    # y = 0.5
+    [-0.5,  0.5,  0.5,   *BLUE,    0,  1,  0],
+    [ 0.5,  0.5,  0.5,   *BLUE,    0,  1,  0],
+    [ 0.5,  0.5, -0.5,   *BLUE,    0,  1,  0],
+    [-0.5,  0.5, -0.5,   *BLUE,    0,  1,  0],
+    # y = -0.5
+    [-0.5, -0.5,  0.5,   *BLUE,    0, -1,  0],
+    [-0.5, -0.5, -0.5,   *BLUE,    0, -1,  0],
+    [ 0.5, -0.5, -0.5,   *BLUE,    0, -1,  0],
+    [ 0.5, -0.5,  0.5,   *BLUE,    0, -1,  0],
+], np.float32)  # fmt: skip
+
+# Two triangles for each face. An index is one byte: gl.UNSIGNED_BYTE.
+INDICES = np.array([
+     0,  1,  2,    0,  2,  3,
+     4,  5,  6,    4,  6,  7,
+     8,  9, 10,    8, 10, 11,
+    12, 13, 14,   12, 14, 15,
+    16, 17, 18,   16, 18, 19,
+    20, 21, 22,   20, 22, 23,
+], np.uint8)  # fmt: skip
+
+SCENE = Scene(
+    name="point-stale",
+    title="Point light, stale normals",
+    folder=Path(__file__).parent,
+    size=(300, 300),
+    vertices=VERTICES,
+    indices=INDICES,
+    camera_matrix=glm.lookAt(glm.vec3(1.3, 1.3, 1.3), glm.vec3(0, 0, 0), glm.vec3(0, 1, 0)),
+    projection_matrix=lambda aspect: glm.perspective(glm.radians(60), aspect, 1, 100),
+    light=glm.vec3(1, 1.1, 1.2),  # where the bulb is
+    has_bulb=True,
+    cycle_seconds=360 / DEGREES_PER_SECOND,
 )
 
-SCENE = point_scene("point-stale", "Point light, stale normals")
+
+def make_buffers(scene: Scene, a_position: int, a_color: int, a_normal: int) -> None:
+    GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, create_buffer())
+    buffer_data(GL.GL_ELEMENT_ARRAY_BUFFER, scene.indices, GL.GL_STATIC_DRAW)
+    GL.glEnable(GL.GL_DEPTH_TEST)
+
+    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, create_buffer())
+    buffer_data(GL.GL_ARRAY_BUFFER, scene.vertices, GL.GL_STATIC_DRAW)
+
+    # A vertex is ten floats of four bytes.
+    vertex_attrib_pointer(a_position, 3, GL.GL_FLOAT, False, 4 * 10, 0)
+    enable_vertex_attrib_array(a_position)
+    vertex_attrib_pointer(a_color, 4, GL.GL_FLOAT, False, 4 * 10, 4 * 3)
+    enable_vertex_attrib_array(a_color)
+    vertex_attrib_pointer(a_normal, 3, GL.GL_FLOAT, False, 4 * 10, 4 * 7)
+    enable_vertex_attrib_array(a_normal)
 
 
 def main(scene: Scene, page: Page) -> None:
@@ -46,22 +129,25 @@ def main(scene: Scene, page: Page) -> None:
     u_light_position = GL.glGetUniformLocation(program, "u_LightPosition")
     u_ambient_color = GL.glGetUniformLocation(program, "u_AmbientColor")
 
-    def unturned_object_to_clip() -> glm.mat4:
-        return scene.projection_matrix(scene.aspect) * scene.camera_matrix * scene.placement
+    base_mvp_matrix = glm.mat4()  # object space to clip space, before the turn
 
     def send_scene() -> None:
-        uniform_matrix4fv(u_mvp_matrix, False, unturned_object_to_clip())
+        nonlocal base_mvp_matrix
+        world_to_clip = scene.projection_matrix(scene.aspect) * scene.camera_matrix
+        base_mvp_matrix = world_to_clip * scene.placement
+        uniform_matrix4fv(u_mvp_matrix, False, base_mvp_matrix)
         uniform4fv(u_light_color, LIGHT_COLOR)
         uniform3fv(u_light_position, scene.light)
         uniform4fv(u_ambient_color, AMBIENT_ON if scene.ambient_on else AMBIENT_OFF)
 
     def animation(milliseconds: float) -> None:
-        # From the article: fold a turn about y into the one matrix, and send it to `u_MvpMatrix`.
+        # From the article: turn `baseMvpMatrix` about y, and send it to `u_MvpMatrix`.
         angle = glm.radians(DEGREES_PER_SECOND * milliseconds / 1000 % 360)
-        object_to_clip = unturned_object_to_clip() * glm.rotate(angle, glm.vec3(0, 1, 0))
-        uniform_matrix4fv(u_mvp_matrix, False, object_to_clip)
+        mvp_matrix = base_mvp_matrix * glm.rotate(angle, glm.vec3(0, 1, 0))
+        uniform_matrix4fv(u_mvp_matrix, False, mvp_matrix)
 
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        # For this cube, the count is 36 and the type is GL.GL_UNSIGNED_BYTE.
         GL.glDrawElements(GL.GL_TRIANGLES, scene.index_count, scene.index_type, None)
         page.request_animation_frame(animation)
 

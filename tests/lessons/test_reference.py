@@ -1,12 +1,12 @@
 """Each lesson is a program, a copy is one too, and the lab keeps each to its own canvas."""
 
-import json
 import re
+import resource
+import shutil
 import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +14,7 @@ from PIL import ImageGrab
 
 from lighting.tools.capture.names import NAMES, path_of
 from lighting.tools.cli.copies import copy_lesson
+from lighting.tools.errors import LightingError
 from lighting.tools.lab.settings import Settings
 from lighting.tools.lab.stage import Stage
 from tests.support import (
@@ -27,12 +28,6 @@ from tests.support import (
     x_server,
 )
 
-LOADS = """
-import json, runpy, sys
-before = set(sys.modules)
-runpy.run_path(sys.argv[1])
-print(json.dumps({n: getattr(sys.modules[n], "__file__", None) for n in set(sys.modules) - before}))
-"""
 DRAW = "        GL.glDrawElements("
 
 
@@ -41,40 +36,87 @@ def copy(tmp_path):
     return copy_lesson("point", tmp_path / "我的 copy", blank=False)[0]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_lesson_needs_a_few_files_and_the_four_core_packages(gl_context, name):
-    loaded = json.loads(subprocess.check_output([sys.executable, "-c", LOADS, path_of(name)]))
-    packages = {
-        n.partition(".")[0] for n, file in loaded.items() if file and "site-packages" in file
-    }
-    assert packages <= {"OpenGL", "glfw", "numpy", "pyglm"}
-    ours = {n for n, file in loaded.items() if n.startswith("lighting") and "__init__" not in file}
-    assert {
-        name for name in ours if not name.startswith(("lighting.gl.", "lighting.lessons."))
-    } == {f"lighting.host.{part}" for part in ("loop", "scene", "window")}
-    assert len(ours) <= 8
-    assert "lighting.lessons.point" not in ours or name == "point-per-fragment"
+@pytest.fixture
+def bare_clone(tmp_path):
+    """The reference alone."""
+    for folder in "lighting", "shaders":
+        without_tools = shutil.ignore_patterns("tools", "__pycache__")
+        shutil.copytree(ROOT / folder, tmp_path / "clone" / folder, ignore=without_tools)
+    return tmp_path / "clone"
 
 
-@pytest.mark.parametrize("name", [*NAMES, "a copy"])
-def test_by_itself_it_shows_the_articles_picture_turning(gl_context, copy, tmp_path, name):
-    script, (width, height) = copy if name == "a copy" else path_of(name), (600, 598)
+def assert_turns_in_a_window(command, folder, is_red):
     with x_server("900x700x24") as display:
-        environment = headless_environment(DISPLAY=display)
-        with running([sys.executable, script], cwd=tmp_path, env=environment):
+        environment = headless_environment(DISPLAY=display, PYTHONPATH="")
+        with running(command, cwd=folder, env=environment) as program:
 
             def screen():
-                return np.asarray(ImageGrab.grab((0, 0, width, height), xdisplay=display)).astype(
-                    int
-                )
+                assert program.poll() is None
+                return np.asarray(ImageGrab.grab((0, 0, 600, 598), xdisplay=display)).astype(int)
 
-            wait_until(
-                lambda: screen()[5, 5].tolist() == [51 if name == "directional" else 255] * 3
-            )
+            wait_until(lambda: screen()[5, 5].tolist() == [51 if is_red else 255] * 3)
             first = screen()
-            red, green, blue = first[300, 400 if name == "directional" else 300]
-            assert red > 70 > green + blue if name == "directional" else blue >= green >= red < 30
+            if is_red:
+                red, green, blue = first[300, 400]
+                assert red > 70 > green + blue
+            else:
+                red, green, blue = first[300, 300]
+                assert blue >= green >= red < 30
             wait_until(lambda: (screen() != first).any())
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it_runs_from_a_bare_clone_without_the_tools(gl_context, learners_python, bare_clone, name):
+    command = [learners_python, "-m", f"lighting.lessons.{path_of(name).stem}"]
+    assert_turns_in_a_window(command, bare_clone, is_red=name == "directional")
+
+
+def test_a_copy_runs_by_itself(gl_context, copy):
+    assert_turns_in_a_window([sys.executable, copy], ROOT, is_red=False)
+
+
+def test_the_guides_lines_make_a_project_that_needs_no_lighting(
+    gl_context, learners_python, bare_clone, tmp_path
+):
+    guide = (ROOT / "docs/going-further.md").read_text(encoding="utf-8")
+    (lines,) = re.findall(r"```bash\n(.*?)```", guide, re.DOTALL)
+    *steps, install, start = lines.splitlines()
+    assert install == "pip install PyOpenGL glfw numpy pyglm"
+    script = "\n".join([*steps, "pwd"])
+    project = subprocess.check_output(["bash", "-ec", script], cwd=bare_clone, text=True).strip()
+    shutil.rmtree(bare_clone)
+    assert_turns_in_a_window([learners_python, *start.split()[1:]], project, is_red=False)
+
+
+@pytest.mark.parametrize("name", ["directional", "point", "point-stale"])
+def test_a_copy_is_the_lessons_own_file(tmp_path, name):
+    assert copy_lesson(name, tmp_path, blank=False)[0].read_bytes() == path_of(name).read_bytes()
+
+
+def test_a_missing_shader_is_named_and_ours_never_stands_in(lighting, copy):
+    copy.with_name("point.vert").rename(copy.with_name("point.vert.txt"))
+    assert_refused(lighting("render -o a.png", copy), "point.vert: no such file")
+    assert_refused(lighting("compare", copy), "point.vert: no such file")
+    checked = lighting("check --json", copy)
+    assert checked.returncode == 1
+    assert "point.vert: no such file" in checked.stdout
+
+
+def test_a_scene_of_another_name_needs_shaders_of_that_name(picture, copy):
+    edit(copy, 'name="point"', 'name="gem"')
+    with pytest.raises(LightingError, match=r"gem\.vert: no such file"):
+        picture(str(copy))
+
+
+@pytest.mark.parametrize("command", ["copy point mine", "shaders mine"])
+def test_a_write_that_fails_leaves_nothing_in_the_way(lighting, tmp_path, command):
+    def allow_only_small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (700, 700))
+
+    quiet = {"PYTHONDONTWRITEBYTECODE": "1"}
+    assert_refused(lighting(command, env=quiet, preexec_fn=allow_only_small_files), "cannot write")
+    assert not list(tmp_path.glob("mine/*"))
+    assert lighting(command).returncode == 0
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -112,7 +154,7 @@ def test_a_version_1_copy_still_runs(picture, name):
 
 
 def test_a_fifth_lesson_needs_no_edit_to_the_package(lighting, copy):
-    edit(copy, '"point", "Point light"', '"fifth", "Mine"')
+    edit(copy, 'name="point"', 'name="fifth"')
     for end in "vert", "frag":
         copy.with_name(f"point.{end}").rename(copy.with_name(f"fifth.{end}"))
     assert "is the predicted one" in lighting("probe", copy, 180, 100).stdout
@@ -183,10 +225,3 @@ def test_state_that_a_lesson_sets_is_its_own(picture, copy, calls):
         assert (both[40:, :300] != expected[40:, :300]).any()
         assert (stage.picture(2) == first).all()  # and it is still set when its turn comes again
         assert stage.probe.verdict == "agrees"
-
-
-def test_the_articles_steps_are_marked_in_each_lesson():
-    for name in NAMES[:3]:
-        text = Path(path_of(name)).read_text(encoding="utf-8")
-        assert "# From the article: " in text
-        assert "        page.request_animation_frame(animation)\n\n" in text

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lighting.lessons.point_scene import AMBIENT_ON, DEGREES_PER_SECOND
+from lighting.lessons.point import AMBIENT_ON, DEGREES_PER_SECOND
 from lighting.tools.capture.names import NAMES
 from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.lab.article_sum import DIRECTIONAL_AMBIENT

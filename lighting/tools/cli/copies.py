@@ -1,12 +1,12 @@
 """Writes a lesson, or only the shaders, into a reader's folder. Nothing there is overwritten."""
 
-import ast
 import re
 from pathlib import Path
 
 from lighting.gl.shader_file import BUILT_IN
-from lighting.tools.capture.names import COPY, FOLDER, NAMES, path_of
+from lighting.tools.capture.names import COPY, NAMES, path_of
 from lighting.tools.errors import LightingError
+from lighting.tools.files import replacing
 
 # The shader that does each lesson's sum, and its main before the article's steps are typed.
 _DIRECTIONAL = """\
@@ -53,7 +53,7 @@ def built_in_shaders() -> list[Path]:
 def copy_shaders(folder: Path) -> list[Path]:
     """Copy the built-in shaders that `folder` lacks, and return the new files."""
     missing = [file for file in built_in_shaders() if not (folder / file.name).exists()]
-    return _write({folder / file.name: file.read_text(encoding="utf-8") for file in missing})
+    return _write({folder / file.name: _read(file) for file in missing})
 
 
 def copy_lesson(name: str, folder: Path, blank: bool) -> list[Path]:
@@ -61,66 +61,40 @@ def copy_lesson(name: str, folder: Path, blank: bool) -> list[Path]:
         raise LightingError(
             f"copy takes one of {', '.join(NAMES)}; copy a folder of your own by hand"
         )
-    text = _as_one_file(path_of(name))
+    text = _program(name)
     text = _STEP.sub(r"\1# TODO: \2\n", text) if blank else text
     texts = {folder / COPY: text}
     for file_name in f"{name}.vert", f"{name}.frag":
-        text = (BUILT_IN / file_name).read_text(encoding="utf-8")
+        text = _read(BUILT_IN / file_name)
         if blank and file_name in _BLANKS:
             text = f"{text.partition('void main')[0]}void main() {{\n{_BLANKS[file_name]}}}\n"
         texts[folder / file_name] = text
+    return _write(texts)
+
+
+def _program(name: str) -> str:
+    if name != "point-per-fragment":
+        return _read(path_of(name))
+    # Its own file only renames point.py, and a copy must be a whole program.
+    _, docstring, _ = _read(path_of(name)).split('"""')
+    _, _, code = _read(path_of("point")).split('"""')
+    code = code.replace('"point"', f'"{name}"').replace("Point light", "Point light, per fragment")
+    return f'"""{docstring}"""{code}'
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _write(texts: dict[Path, str]) -> list[Path]:
+    """All of them, or none."""
     for path in texts:
         if path.exists() or path.is_symlink():
             raise LightingError(
                 f"{path} is there already, so nothing was written; name a new folder"
             )
-    return _write(texts)
-
-
-def _write(texts: dict[Path, str]) -> list[Path]:
-    for path, text in texts.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+    if texts:
+        with replacing(*texts) as drafts:
+            for draft, text in zip(drafts, texts.values(), strict=True):
+                draft.write_text(text, encoding="utf-8")
     return list(texts)
-
-
-def _as_one_file(path: Path) -> str:
-    """With what it takes from other lessons written out, so that all of it can be edited."""
-    imports, blocks = _parts(path, set())
-    docstring = ast.get_docstring(ast.parse(path.read_bytes()))
-    groups = [sorted(line for line in imports if _group(line) == group) for group in range(3)]
-    heads = [
-        "\n".join(sorted(group, key=lambda line: (line[0] == "f", line.lower())))
-        for group in groups
-    ]
-    body = "".join(sorted(blocks, key=lambda block: "if __name__" in block))
-    return "\n\n".join([f'"""{docstring}\n"""', *filter(None, heads), body.lstrip("\n")])
-
-
-def _group(line: str) -> int:
-    package = re.split(r"[ .]", line)[1]
-    return 2 if package == "lighting" else int(package not in ("math", "pathlib"))
-
-
-def _parts(path: Path, done: set[Path]) -> tuple[set[str], list[str]]:
-    """A file's imports, and its statements with the comments before each."""
-    is_included = bool(done)
-    done.add(path)
-    lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
-    docstring, *statements = ast.parse("".join(lines)).body
-    imports: set[str] = set()
-    blocks: list[str] = []
-    start = docstring.end_lineno
-    for statement in statements:
-        text, start = "".join(lines[start : statement.end_lineno]), statement.end_lineno
-        module = getattr(statement, "module", "")
-        if module.startswith("lighting.lessons."):
-            if (other := FOLDER / f"{module.rpartition('.')[2]}.py") not in done:
-                more_imports, more_blocks = _parts(other, done)
-                imports, blocks = imports | more_imports, blocks + more_blocks
-        elif isinstance(statement, ast.Import | ast.ImportFrom):
-            imports.add(text.strip())
-        elif not (is_included and text.strip().startswith(("SCENE", "if __name__"))):
-            blocks.append("\n" * text.startswith("\nSCENE") + text)
-    return imports, blocks

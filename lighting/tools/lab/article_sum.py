@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lighting.host.scene import Scene
-from lighting.lessons import point_scene
+from lighting.lessons import point
 from lighting.tools.capture.snapshot import Draw
 from lighting.tools.vectors import Array, as_bytes, dots, transform, unit
 
@@ -35,10 +35,10 @@ class ArticleSum:
         normal_matrix = np.linalg.pinv(self._object_to_lit).T
         self._colour = scene.vertices[0, 3:6] if scene.vertices.shape[1] >= 9 else np.array(_RED)
         if scene.has_bulb:
-            ambient = point_scene.AMBIENT_ON if scene.ambient_on else point_scene.AMBIENT_OFF
+            ambient = point.AMBIENT_ON if scene.ambient_on else point.AMBIENT_OFF
             self._normal_matrix = uniform("u_NormalMatrix", normal_matrix)
             self._light = uniform("u_LightPosition", scene.light)
-            self._light_colour = uniform("u_LightColor", point_scene.LIGHT_COLOR)[:3]
+            self._light_colour = uniform("u_LightColor", point.LIGHT_COLOR)[:3]
             self._ambient = uniform("u_AmbientColor", ambient)[:3]
         else:
             self._normal_matrix = uniform("normalMatrix", normal_matrix)

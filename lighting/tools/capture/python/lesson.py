@@ -7,7 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
 
-from lighting.gl.shader_file import BUILT_IN, MAX_BYTES, Source, read_shader
+from lighting.gl.shader_file import MAX_BYTES, Source, read_shader
 from lighting.host.loop import Page
 from lighting.host.scene import Scene
 from lighting.tools.capture.names import FOLDER, NAMES, path_of
@@ -79,9 +79,8 @@ class Lesson:
 
     def watched_files(self, folder: Path | None = None) -> set[Path]:
         """Those whose saving should show, even if they are not there yet."""
-        folders = filter(None, (folder, self.scene.folder, BUILT_IN))
-        shaders = {one / f"{self.scene.name}.{end}" for one in folders for end in ("vert", "frag")}
-        return self.files | shaders
+        own = self.scene.shader_paths
+        return self.files | {*own, *(folder / path.name for path in own if folder)}
 
     def fresh_main(self) -> Callable[[Scene, Page], None]:
         """From a new run of the file, as when a page is reloaded."""

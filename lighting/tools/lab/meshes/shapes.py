@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from lighting.host.scene import Scene
-from lighting.lessons import point_scene
+from lighting.lessons import point
 from lighting.tools.lab.meshes import normals
 from lighting.tools.lab.meshes.normals import Mesh
 
@@ -31,7 +31,7 @@ def mesh_for(shape: str, normals_kind: str | None) -> Mesh:
         mesh = normals.wound_outward(mesh_for(shape, None))
         return normals.flat(mesh) if normals_kind == "flat" else normals.smooth(mesh)
     if shape == "cube":  # the first article's winds both ways, so its normals cannot be worked out
-        return Mesh(point_scene.VERTICES[:, [0, 1, 2, -3, -2, -1]], point_scene.INDICES)
+        return Mesh(point.VERTICES[:, [0, 1, 2, -3, -2, -1]], point.INDICES)
     if shape == "sphere":
         return _revolve(ring_radius=0, tube_radius=0.5, sweep=np.pi)
     if shape == "torus":
