@@ -1,5 +1,6 @@
 import re
 import struct
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -55,6 +56,22 @@ def glb_with(old, new):
     return data[:8] + struct.pack("<I", 12 + len(rest)) + rest
 
 
+def fans_glb():
+    """Two fans of six triangles, one about each end of a diagonal."""
+    fans = [[0, 1, 3, 2, 6, 4, 5, 1], [7, 1, 5, 4, 6, 2, 3, 1]]
+    corners = [BOX.vertices[fan] for fan in fans]
+    scene = trimesh.Scene([trimesh.PointCloud(points) for points in corners])
+    return scene.export(file_type="glb").replace(b'"mode":0', b'"mode":6')
+
+
+def strips_ply():
+    """Two rows, of which one holds two strips."""
+    header, vertices = ascii_ply(QUADS).split(b"\n4 ")[0].split(b"end_header")
+    header = header.replace(b"face 6", b"tristrips 2").replace(b"uchar", b"int")
+    rows = b"\n15 0 1 2 3 6 7 4 5 0 1 -1 1 5 3 7\n5 0 2 4 6 -1\n"
+    return header + b"end_header" + vertices + rows
+
+
 def placed_glb():
     """Two halves, one mirrored in its mesh and back again by its node."""
     scene, mirror = trimesh.Scene(), np.diag([-2.0, 1, 1, 1])
@@ -98,6 +115,11 @@ SAME_CUBE = {
         b"element vertex", "comment 扫描 element\nelement vertex".encode("gbk")
     ),
     "placed.glb": placed_glb(),
+    "fans.glb": fans_glb(),
+    "strips.ply": strips_ply(),
+    "free-text.ply": CLEAN["ascii.ply"].replace(b"element vertex", b"By hand\nelement vertex"),
+    "singular.ply": CLEAN["ply"].replace(b"vertex_indices", b"vertex_index"),
+    "crlf-header.ply": CLEAN["ply"].replace(b"end_header\n", b"end_header\r\n"),
 }
 
 
@@ -132,6 +154,35 @@ def test_faces_with_normals_keep_them_beside_faces_without():
         (-1, 0, 0),
         (0, -1, 0),
     }
+
+
+def areas(mesh):
+    """Each triangle's area, as a vector along the side that it faces."""
+    first, second, third = mesh.positions[mesh.indices].reshape(-1, 3, 3).transpose(1, 0, 2)
+    return np.cross(second - first, third - first) / 2
+
+
+@pytest.mark.parametrize("kind", ["obj", "ply"])
+@pytest.mark.parametrize("axes", list(permutations(range(3))))
+def test_a_concave_face_covers_its_outline_and_keeps_its_side(tmp_path, kind, axes):
+    outline = np.loadtxt(CASES / "concave.obj", usecols=(1, 2, 3), comments=("#", "f"))
+    obj = b"".join(b"v %d %d %d\n" % tuple(row) for row in outline[:, axes])
+    obj += b"f 1 2 3 4 5 6 7 8\n"
+    (tmp_path / f"u.{kind}").write_bytes(obj if kind == "obj" else ascii_ply(obj))
+    found = areas(load_model(tmp_path / f"u.{kind}"))
+    side = np.cross(*np.eye(3)[:2, axes])
+    assert [(found @ side).sum(), abs(found).sum()] == pytest.approx([7 / 9, 7 / 9])
+
+
+def test_a_binary_ply_may_mix_triangles_and_quads():
+    found = areas(load_model(CASES / "triangles-and-quads.ply"))
+    assert np.linalg.norm(found, axis=1).sum() == pytest.approx(1 + 5**0.5)  # a pyramid
+
+
+def test_too_many_triangles_are_refused(monkeypatch):
+    monkeypatch.setattr("lighting.tools.lab.meshes.model_file.MAX_TRIANGLES", 5)
+    with pytest.raises(LightingError, match="6 triangles is past the limit of 5"):
+        load_model(CASES / "concave.obj")
 
 
 def test_each_closed_part_points_outward_and_an_open_one_stays(tmp_path):
@@ -179,12 +230,8 @@ REFUSED = {
     "inf.stl": (CLEAN["stl"][:96] + struct.pack("<f", np.inf) + CLEAN["stl"][100:], "not finite"),
     "beyond.obj": (QUADS + b"f 1 2 4 99\n", "damaged"),
     "zero-based.obj": (b"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 0 1 2\nf 1 2 3\n", "from 1"),
-    "huge.ply": (CLEAN["ply"].replace(b"face 12", b"face 4000001"), "limit of 4,000,000"),
-    "concave.obj": ((CASES / "concave.obj").read_bytes(), "concave.*triangulated"),
-    "concave.ply": (ascii_ply((CASES / "concave.obj").read_bytes().partition(b"\n")[2]), "concave"),
-    "strips.ply": ((CASES / "strips.ply").read_bytes(), "strips.*plain triangles"),
-    "mixed.ply": ((CASES / "triangles-and-quads.ply").read_bytes(), "different numbers of corners"),
-    "fans.glb": (glb_with(b'"mode":4', b'"mode":6'), "fans"),
+    "beyond.ply": (ascii_ply(QUADS + b"f 1 2 99\n"), "damaged"),
+    "overstated.ply": (CLEAN["ply"].replace(b"face 12", b"face 4000001"), "cut off"),
     "sparse.glb": (glb_with(b'"type":"VEC3"', b'"type":"VEC3","sparse":{}'), "sparse"),
     "model.gltf": (b"{}", ".glb"),
     "model.fbx": (b"FBX", "OBJ, STL, PLY or GLB"),

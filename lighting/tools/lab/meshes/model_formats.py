@@ -1,28 +1,170 @@
-"""What trimesh would misread in silence, format by format: mended, or refused before it loads."""
+"""Each format's reader: a library, and what must be mended first for it to read the file truly."""
 
-import codecs
+import io
 import json
+import logging
 import re
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+import struct
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+from typing import Any, NamedTuple
 
 import numpy as np
+import trimesh
+from plyfile import PlyData, PlyElementParseError
 
 from lighting.tools.errors import LightingError
-from lighting.tools.lab.meshes.winding import refuse_concave
+from lighting.tools.lab.meshes.polygons import triangulate
+from lighting.tools.vectors import Array, transform
 
-MAX_TRIANGLES = 4_000_000
-_CUT_OFF = "the file is cut off"
-_TRIANGULATE = "export it with its faces as plain triangles"
-_FAN = 6
-_PLY_BYTES = {b"char": 1, b"int8": 1, b"short": 2, b"int16": 2, b"int": 4, b"int32": 4}
-_PLY_BYTES |= {b"float": 4, b"float32": 4, b"double": 8, b"float64": 8}
+_STRIP, _FAN = 5, 6  # glTF's modes
+_OBJ_POLYGON = rb"\nf((?: +[^ \n]+){4,})"
 
 
-def check_triangle_count(count: int) -> None:
-    if count > MAX_TRIANGLES:
-        raise LightingError(f"{count:,} triangles is past the limit of {MAX_TRIANGLES:,}")
+class Part(NamedTuple):
+    positions: Array  # in the file's world
+    normals: Array  # zero where the file gives none
+    triangles: Array
+
+    def without_stray_vertices(self) -> "Part":
+        used = np.zeros(len(self.positions), bool)
+        used[self.triangles.astype(np.uint32)] = True  # unsigned, so that a negative index fails
+        return Part(self.positions[used], self.normals[used], (used.cumsum() - 1)[self.triangles])
+
+
+def read_obj(data: bytes) -> Iterator[Part]:
+    text = re.sub(rb"#[^\n]*", b"", b"\n" + _plain_text(data))
+    # A backslash joins lines, unless it is the second byte of a Chinese character.
+    text = re.sub(rb"\n +", b"\n", text.replace(b"?\\\n", b"?\n").replace(b"\\\n", b" "))
+    # OBJ states no counts, so a cut shows only in a last line that stops short.
+    keyword, *last = text[text.rfind(b"\n") + 1 :].split() or [b""]
+    slashes = {word.rstrip(b"/").count(b"/") for word in last}
+    if keyword in (b"v", b"vn", b"f") and (len(last) < 3 or len(slashes) > 1):
+        raise LightingError("the file is cut off")
+    if re.search(rb"\nf[^\n]* 0[ /\n]", text):
+        raise LightingError("a face names vertex 0, and OBJ counts from 1")
+    lacks_some_normals = b"\nvn " in text and re.search(rb"\nf +\d+(/\d*)?/? ", text)
+    if lacks_some_normals or re.search(rb"\nf [^\n-]*-", text):
+        text = _with_whole_corners(text)
+    return _through_trimesh(_with_triangles(text), "obj")
+
+
+def _with_whole_corners(text: bytes) -> bytes:
+    """trimesh counts a negative index from the file's end, and wants normals for all or none."""
+    seen = {b"v": 0, b"vn": 0}
+    zero_normal = text.count(b"\nvn ") + 1
+
+    def whole(corner: bytes) -> bytes:
+        vertex, _, normal, *_ = (corner + b"//").split(b"/")
+        numbers = zip((int(vertex), int(normal or zero_normal)), seen.values(), strict=True)
+        return b"%d//%d" % tuple(n if n > 0 else count + 1 + n for n, count in numbers)
+
+    lines = text.split(b"\n")
+    for number, line in enumerate(lines):
+        keyword, *corners = line.split() or [b""]
+        if keyword in seen:
+            seen[keyword] += 1
+        elif keyword == b"f":
+            lines[number] = b" ".join([keyword, *map(whole, corners)])
+    return b"\n".join([*lines, b"vn 0 0 0\n"])
+
+
+def _with_triangles(text: bytes) -> bytes:
+    """trimesh makes a fan of every polygon, which would fill in a concave one."""
+    if not (polygons := [line.split() for line in re.findall(_OBJ_POLYGON, text)]):
+        return text
+    positions = np.array(re.findall(rb"\nv +(\S+) +(\S+) +(\S+)", text), float)
+    words = np.array([word for polygon in polygons for word in polygon], object)
+    corners = positions[[int(word.partition(b"/")[0]) - 1 for word in words]]
+    triangles = words[triangulate(corners, np.array([len(polygon) for polygon in polygons]))]
+    faces = b"\nf %s %s %s" * len(triangles) % tuple(triangles.flat)
+    return re.sub(_OBJ_POLYGON, b"", text) + faces
+
+
+def read_stl(data: bytes) -> Iterator[Part]:
+    binary_length = 84 + 50 * int.from_bytes(data[80:84], "little")
+    if 0 <= len(data) - binary_length < 50:  # some tools pad the end
+        return _through_trimesh(bytes(80) + data[80:binary_length], "stl")
+    text = _plain_text(data).lower()
+    # Even a binary file may start with "solid", so the end is what tells.
+    if not re.search(rb"end ?solid", text[text.rfind(b"endfacet") + 1 :]):
+        raise LightingError("the file is cut off, or is not STL")
+    # One nameless solid: trimesh would take a name such as "vertex_1" for data.
+    return _through_trimesh(b"solid\n%s\nendsolid\n" % re.sub(rb"solid[^\n]*", b"", text), "stl")
+
+
+def read_ply(data: bytes) -> Iterator[Part]:
+    if not re.search(rb"format\s+binary", data[:4096]):
+        data = re.sub(rb" *\n\s*", b"\n", _plain_text(data))
+    header, body = re.split(rb"end_header\r?\n", data, maxsplit=1)
+    header = header.replace(b" vertex_index", b" vertex_indices")
+    declarations = re.findall(rb"[\r\n]((?:format|element|property) [^\r\n]*)", header)
+    with TemporaryFile() as file:  # plyfile is quick only on a real file, of triangles alone
+        file.write(b"\n".join([b"ply", *declarations, b"end_header", body]))
+        try:
+            file.seek(0)
+            ply = PlyData.read(file, known_list_len={"face": {"vertex_indices": 3}})
+        except PlyElementParseError:
+            file.seek(0)
+            ply = PlyData.read(file)
+    if not any(element.count for element in ply if element.name in ("face", "tristrips")):
+        return
+    vertices = ply["vertex"]
+    positions = np.column_stack([vertices[axis] for axis in "xyz"]).astype(float)
+    normals = np.zeros_like(positions)
+    if "nx" in vertices:
+        normals = np.column_stack([vertices[f"n{axis}"] for axis in "xyz"])
+    yield Part(positions, normals, _ply_triangles(ply, positions).astype(int))
+
+
+def _ply_triangles(ply: Any, positions: Array) -> Array:
+    if "tristrips" in ply and ply["tristrips"].count:
+        rows = ply["tristrips"]["vertex_indices"]
+        strips = [one for row in rows for one in np.split(row, np.flatnonzero(row < 0))]
+        strips = [one[one >= 0] for one in strips if (one >= 0).sum() >= 3]  # -1 starts a new one
+        return np.asarray(trimesh.util.triangle_strips_to_faces(strips))
+    faces: Array = ply["face"]["vertex_indices"]
+    if faces.ndim == 2:
+        return faces
+    indices: Array = np.concatenate(faces)
+    return indices[triangulate(positions[indices], np.array([len(face) for face in faces]))]
+
+
+def read_glb(data: bytes) -> Iterator[Part]:
+    end = 20 + int.from_bytes(data[12:16], "little")
+    scene = json.loads(data[20:end])
+    if re.search("(draco_mesh|meshopt)_compression", str(scene.get("extensionsRequired"))):
+        raise LightingError("its mesh is compressed; export it without Draco or meshopt")
+    for primitive in (one for mesh in scene.get("meshes", ()) for one in mesh["primitives"]):
+        attributes = primitive["attributes"]
+        used = {attributes.get("POSITION"), attributes.get("NORMAL"), primitive.get("indices")}
+        if any("sparse" in scene["accessors"][number] for number in used - {None}):
+            raise LightingError("its vertices are in sparse accessors; export it without those")
+        if primitive.get("mode") == _FAN:  # trimesh skips a fan, so it travels as a marked strip
+            primitive["mode"], attributes["_FAN"] = _STRIP, attributes["POSITION"]
+    text = json.dumps(scene).encode()
+    chunks = struct.pack("<I", len(text)) + b"JSON" + text + data[end:]
+    return _through_trimesh(data[:8] + struct.pack("<I", 12 + len(chunks)) + chunks, "glb")
+
+
+def _through_trimesh(data: bytes, kind: str) -> Iterator[Part]:
+    logging.getLogger("trimesh").setLevel(logging.CRITICAL)
+    scene = trimesh.load_scene(io.BytesIO(data), kind, process=False, skip_materials=True)
+    for node in scene.graph.nodes_geometry:
+        matrix, name = scene.graph[node]
+        mesh = scene.geometry[name]
+        if not isinstance(mesh, trimesh.Trimesh) or mesh.is_empty:
+            continue
+        positions, triangles = np.asarray(mesh.vertices), np.array(mesh.faces)
+        if "_FAN" in mesh.vertex_attributes:
+            triangles[1::2] = triangles[1::2, ::-1]  # a strip turns every other one over
+            triangles[:, 0] = triangles[0, 0]
+        if np.linalg.det(matrix) < 0:  # a mirror flips the winding
+            triangles = triangles[:, ::-1]
+        # Asking for vertex_normals would invent some if the file has none.
+        normals = mesh._cache.cache.get("vertex_normals", np.zeros_like(positions))
+        normals = normals @ np.linalg.pinv(matrix[:3, :3])  # the inverse-transpose, for rows
+        yield Part(transform(matrix[:3], positions), normals, triangles)
 
 
 def _plain_text(data: bytes) -> bytes:
@@ -31,151 +173,4 @@ def _plain_text(data: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\t", b" ")
 
 
-def _obj(data: bytes) -> bytes:
-    text = re.sub(rb"#[^\n]*", b"", b"\n" + _plain_text(data))
-    # A backslash joins lines, unless it is the second byte of a Chinese character.
-    text = text.replace(b"?\\\n", b"?\n").replace(b"\\\n", b" ")
-    text = re.sub(rb"\n +", b"\n", text)
-    check_triangle_count(text.count(b"\nf "))
-    # OBJ states no counts, so a cut shows only in a last line that stops short.
-    keyword, *last = text[text.rfind(b"\n") + 1 :].split() or [b""]
-    if keyword in (b"v", b"vn", b"f") and (
-        len(last) < 3 or len({word.rstrip(b"/").count(b"/") for word in last}) > 1
-    ):
-        raise LightingError(_CUT_OFF)
-    faces = text[text.find(b"\nf ") :]
-    if re.search(rb" 0[ /\n]", faces) and re.search(rb"\nf[^\n]* 0[ /\n]", faces):
-        raise LightingError("a face names vertex 0, and OBJ counts from 1")
-    if b"-" in faces and re.search(rb"\nf [^\n-]*-", faces):
-        text = _with_absolute_indices(text)
-    if polygons := re.findall(rb"\nf((?: +[^ \n]+){4,})", text):
-        with suppress(ValueError):  # trimesh will say that it is damaged
-            positions = np.array(re.findall(rb"\nv +([^ \n]+) +([^ \n]+) +([^ \n]+)", text), float)
-            corners = re.sub(rb"/[^ \n]*", b"", b"\n".join(polygons)).split(b"\n")
-            refuse_concave(positions, [[int(n) - 1 for n in line.split()] for line in corners])
-    if b"\nvn " in text and re.search(rb"\nf +\d+(/\d*)?/? ", text):
-        text = _with_a_normal_for_every_face(text)
-    return text
-
-
-def _with_a_normal_for_every_face(text: bytes) -> bytes:
-    """trimesh drops all normals if one face lacks them. A zero normal is filled in later."""
-    zero = b"%d" % (text.count(b"\nvn ") + 1)
-
-    def corner(found: re.Match[bytes]) -> bytes:
-        return b" " + found[1] + b"//" + (found[2] or zero)
-
-    def face(line: re.Match[bytes]) -> bytes:
-        return re.sub(rb" (\d+)(?:/\d*(?:/(\d*))?)?", corner, line[0])
-
-    return re.sub(rb"\nf [^\n]*", face, text) + b"\nvn 0 0 0\n"
-
-
-def _with_absolute_indices(text: bytes) -> bytes:
-    """A negative index counts back from its own line. trimesh counts from the end of the file."""
-    seen = {b"v": 0, b"vt": 0, b"vn": 0}
-    lines = text.split(b"\n")
-    for number, line in enumerate(lines):
-        keyword, *corners = line.split() or [b""]
-        if keyword in seen:
-            seen[keyword] += 1
-        elif keyword == b"f":
-            lines[number] = b"f " + b" ".join(
-                b"/".join(
-                    b"%d" % (count + 1 + int(index)) if re.fullmatch(rb"-\d{1,9}", index) else index
-                    for index, count in zip(corner.split(b"/"), seen.values(), strict=False)
-                )
-                for corner in corners
-            )
-    return b"\n".join(lines)
-
-
-def _stl(data: bytes) -> bytes:
-    count = int.from_bytes(data[80:84], "little")
-    binary_length = 84 + 50 * count
-    if 0 <= len(data) - binary_length < 50:  # some tools pad the end
-        check_triangle_count(count)
-        return bytes(80) + data[80:binary_length]
-    text = _plain_text(data).lower()
-    # Even a binary file may start with "solid", so the end is what tells.
-    if not re.search(rb"end ?solid", text[text.rfind(b"endfacet") + 1 :]):
-        raise LightingError(f"{_CUT_OFF}, or is not STL")
-    check_triangle_count(text.count(b"endfacet"))
-    # One nameless solid: trimesh would take a name such as "vertex_1" for data.
-    return b"solid\n" + re.sub(rb"solid[^\n]*", b"", text) + b"\nendsolid\n"
-
-
-def _ply(data: bytes) -> bytes:
-    binary = re.search(rb"format\s+binary", data[:4096])
-    data = data.removeprefix(codecs.BOM_UTF8) if binary else _plain_text(data)
-    end = data.find(b"end_header")
-    if end < 0:
-        raise LightingError(f"{_CUT_OFF}, or is not PLY")
-    header = re.sub(rb"\n\s*(comment|obj_info)[^\n]*|\n\s*(?=\n)", b"", data[:end].lstrip())
-    counts = {name: int(n) for name, n in re.findall(rb"element +(\w+) +(\d{1,18})", header)}
-    check_triangle_count(counts.get(b"face", 0))
-    if counts.get(b"tristrips"):
-        raise LightingError(f"it holds triangle strips; {_TRIANGULATE}")
-    if binary and _mixes_polygons(header, len(data) - data.find(b"\n", end) - 1):
-        raise LightingError(f"its faces have different numbers of corners; {_TRIANGULATE}")
-    body: bytes | memoryview = memoryview(data)[end:]
-    if not binary:
-        body = re.sub(rb"\n\s+", b"\n", data[end:].rstrip()) + b"\n"
-        last = body[body.rfind(b"\n", 0, -1) :].split()
-        ends_in_face = list(counts)[-1:] == [b"face"] and counts[b"face"] and last
-        if body.count(b"\n") <= sum(counts.values()) or (
-            ends_in_face and last[0].isdigit() and len(last) <= int(last[0][:9])
-        ):
-            raise LightingError(_CUT_OFF)
-    return header + body
-
-
-def _mixes_polygons(header: bytes, body_bytes: int) -> bool:
-    """Whether a binary body is longer than triangles would make it, and fits no one other size."""
-    fixed = per_corner = 0
-    for count, properties in re.findall(
-        rb"element +\w+ +(\d{1,18})((?:\s+property[^\n]*)*)", header
-    ):
-        for words in (line.split() for line in properties.strip().split(b"\n")):
-            sizes = [_PLY_BYTES.get(word.lstrip(b"u"), 0) for word in words[1:-1]]
-            fixed += int(count) * sum(sizes[:2])
-            per_corner += int(count) * sum(sizes[2:]) * (2 if words[-1:] == [b"texcoord"] else 1)
-    corners = (body_bytes - fixed) / (per_corner or 1)
-    return bool(per_corner) and corners > 3 and not corners.is_integer()
-
-
-def refuse_concave_ply(elements: Any) -> None:
-    """`elements` is what trimesh has read, before it made triangles of it."""
-    if elements and "face" in elements:
-        vertices, faces = elements["vertex"]["data"], elements["face"]["data"]
-        names = faces.keys() if isinstance(faces, dict) else faces.dtype.names
-        polygons = faces[next(name for name in names if name.startswith("vertex_ind"))]
-        polygons = polygons["f1"] if polygons.dtype.names else polygons
-        if polygons.shape[1:] != (3,):
-            refuse_concave(np.column_stack([vertices[axis] for axis in "xyz"]), list(polygons))
-
-
-def _glb(data: bytes) -> bytes:
-    if data[:4] == b"glTF" and len(data) < int.from_bytes(data[8:12], "little"):
-        raise LightingError(_CUT_OFF)
-    description = data[20 : 20 + int.from_bytes(data[12:16], "little")]
-    if re.search(rb'"extensionsRequired"[^\]]*(draco_mesh|meshopt)_compression', description):
-        raise LightingError("its mesh is compressed; export it without Draco or meshopt")
-    with suppress(
-        ValueError, LookupError, TypeError, AttributeError
-    ):  # trimesh will say it is damaged
-        scene = json.loads(description)
-        for part in (part for mesh in scene.get("meshes", ()) for part in mesh["primitives"]):
-            if part.get("mode") == _FAN:
-                raise LightingError(f"it holds triangle fans; {_TRIANGULATE}")
-            used = [
-                part["attributes"].get("POSITION"),
-                part["attributes"].get("NORMAL"),
-                part.get("indices"),
-            ]
-            if any("sparse" in scene["accessors"][number] for number in used if number is not None):
-                raise LightingError("its vertices are in sparse accessors; export it without those")
-    return data
-
-
-FORMATS: dict[str, Callable[[bytes], bytes]] = {"obj": _obj, "stl": _stl, "ply": _ply, "glb": _glb}
+READERS = {"obj": read_obj, "stl": read_stl, "ply": read_ply, "glb": read_glb}

@@ -1,10 +1,7 @@
 """Which way a model's faces wind, which decides where the normals that we make will point."""
 
-from typing import Any
-
 import numpy as np
 
-from lighting.tools.errors import LightingError
 from lighting.tools.vectors import Array, dots, lengths
 
 
@@ -47,11 +44,8 @@ def _agreeing(triangles: Array) -> tuple[Array, Array]:
     one, other = order[pairs], order[pairs + 1]
     # Triangle t is node 2t as it is, and 2t + 1 flipped. Nodes that agree are joined.
     a, b = one // 3 * 2, other // 3 * 2 + (starts[one] == starts[other])
-    a, b, roots = (
-        np.concatenate([a, a ^ 1]),
-        np.concatenate([b, b ^ 1]),
-        np.arange(2 * len(triangles)),
-    )
+    a, b = np.concatenate([[a, b], [a ^ 1, b ^ 1]], axis=1)
+    roots = np.arange(2 * len(triangles))
     while len(a):
         roots[np.maximum(a, b)] = np.minimum(a, b)
         while not np.array_equal(above := roots[roots], roots):
@@ -59,17 +53,3 @@ def _agreeing(triangles: Array) -> tuple[Array, Array]:
         apart = roots[a] != roots[b]
         a, b = roots[a][apart], roots[b][apart]
     return np.minimum(roots[::2], roots[1::2]) // 2, roots[::2] > roots[1::2]
-
-
-def refuse_concave(positions: Array, polygons: list[Any]) -> None:
-    """A polygon is drawn as a fan from its first corner, which would fill in a concave one."""
-    spilt = 0.0
-    for count in {len(polygon) for polygon in polygons} - {0, 1, 2, 3}:
-        corners = positions.take(
-            [one for one in polygons if len(one) == count], axis=0, mode="clip"
-        )
-        spokes = corners[:, 1:] - corners[:, :1]
-        areas = np.cross(spokes[:, :-1], spokes[:, 1:])
-        spilt += lengths(areas)[dots(areas, areas.sum(axis=1, keepdims=True)) < 0].sum() / 2
-    if spilt > 1e-4 * np.ptp(positions, axis=0).max() ** 2:  # a few pixels
-        raise LightingError("it has concave faces; export it with its faces triangulated")
