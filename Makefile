@@ -17,7 +17,7 @@ help:
 	@echo 'make test                    run the tests'
 	@echo 'make lint                    run ruff and mypy'
 	@echo 'make bench                   time the product beside its peers'
-	@echo 'make docs                    renew the pictures, output and links to code in the docs'
+	@echo 'make docs                    renew the Chinese catalogue, and the pictures and quotes in the docs'
 	@echo 'make clean                   remove the virtual environment and build files'
 	@echo
 	@echo 'ARGS passes options: make run-point ARGS="--show normals,light"'
@@ -43,6 +43,7 @@ bench: $(VENV)/has-dev
 	@$(BIN)/python -m tests.benchmarks.bench $(ARGS)
 
 docs: $(VENV)/has-base
+	$(BIN)/python -m docs.renew_catalogue
 	$(BIN)/python -m docs.draw_pictures
 	$(BIN)/python -m docs.renew_text
 

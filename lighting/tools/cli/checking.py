@@ -46,10 +46,8 @@ def check(arguments: Namespace) -> int:
                     replay = stack.enter_context(closing(Replay()))
                 found = snapshots()
             verdict = judge_all(found, replay)
-            subject = {"URL": "your page", "shaders": "your lighting"}.get(kind, f"your {kind}")
-            report.write(
-                path, reports.typed_command(arguments.words), verdict=verdict, subject=subject
-            )
+            command = reports.typed_command(arguments.words)
+            report.write_verdicts(path, command, [(arguments.path, verdict)])
             say(
                 json.dumps(verdict.as_json())
                 if arguments.json

@@ -25,7 +25,7 @@ def compare(arguments: Namespace) -> int:
     from lighting.tools.compare.compare_lesson import compare_lesson
     from lighting.tools.compare.compare_page import compare_page
     from lighting.tools.gpu.offscreen import offscreen_context
-    from lighting.tools.report import report
+    from lighting.tools.report import old_report as report
 
     with offscreen_context(), closing(Replay()) as replay:
         if visit:

@@ -1,33 +1,46 @@
-"""A verdict or a comparison as one HTML file that needs nothing else. report.html lays it out."""
+"""Verdicts or comparisons as one HTML file that needs nothing else. The templates lay it out."""
 
 import base64
 import io
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup, escape
+from PIL import Image
 
-from lighting.tools.capture.calls import Call, matrix_rows, webgl_text
+from lighting.tools.capture.calls import Traced, matrix_rows, webgl_text
+from lighting.tools.check.verdict import Verdict
 from lighting.tools.compare.alignment import EXPECTED
-from lighting.tools.compare.summary import remarks
+from lighting.tools.compare.comparison import Comparison
+from lighting.tools.compare.pixels import SHARE_ALLOWED, PixelDifference
 from lighting.tools.errors import printable, shown_path
 from lighting.tools.files import replacing
 from lighting.tools.gpu.framebuffer import Pixels, over_white
-from lighting.tools.gpu.pictures import encode_png
+from lighting.tools.messages import language
+from lighting.tools.messages import report as text
+from lighting.tools.messages.explanations import EXPLANATIONS
 
 MAX_ROWS = 400
-# No difference, 1/255, and more: on edges that do not count, and where it does.
-_HEAT = np.array(
-    [(16, 18, 24, 255), (38, 66, 120, 255), (200, 205, 215, 255), (255, 70, 60, 255)], np.uint8
-)
+THUMBNAIL_SIZE = (192, 144)
 
 
-def write(path: Path, command: str, **contents: Any) -> None:
-    """`contents` is `verdict` and `subject`, or `comparisons`."""
+def write_verdicts(path: Path, command: str, verdicts: Sequence[tuple[str, Verdict]]) -> None:
+    """Each verdict comes with what was checked. Several open on a table of them all."""
+    words = [verdict.word for _, verdict in verdicts]
+    tally = {word: words.count(word) for word in ("right", "wrong", "unchecked")}
+    _write(path, "verdicts.html", command=command, verdicts=verdicts, tally=tally)
+
+
+def write_comparisons(path: Path, command: str, comparisons: list[Comparison]) -> None:
+    word = max((one.word for one in comparisons), key=["match", "UNCHECKED", "DIFFERENT"].index)
+    _write(path, "comparisons.html", command=command, comparisons=comparisons, word=word)
+
+
+def _write(path: Path, template: str, **contents: object) -> None:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,  # much of the text comes from someone's page
@@ -35,32 +48,58 @@ def write(path: Path, command: str, **contents: Any) -> None:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"png": _png, "code": _with_code, "call": _call, "path": shown_path}
-    page = environment.get_template("report.html").render(
-        command=command,
-        time=datetime.now().astimezone().strftime("%Y-%m-%d %H:%M:%S %z"),
-        heat=lambda found: _HEAT[
-            np.minimum(found.each, 2) + (found.each > 1) * (not found.matches)
-        ],
-        remarks=remarks,
-        differing=lambda count: "1 call differs" if count == 1 else f"{count} calls differ",
-        expected=EXPECTED,
-        max_rows=MAX_ROWS,
-        **contents,
-    )
+    environment.filters |= {
+        "png": lambda pixels: _data_url(_image(pixels)),
+        "thumbnail": _thumbnail,
+        "heat": _heat,
+        "code": _with_code,
+        "call": _call_text,
+        "place": lambda place: f"{shown_path(place[0])}:{place[1]}",
+    }
+    environment.globals |= {
+        "text": text,
+        "language": language(),
+        "time": datetime.now().astimezone().strftime("%Y-%m-%d %H:%M:%S %z"),
+        "explanations": EXPLANATIONS,
+        "expected": EXPECTED,
+        "heat_colours": _heat_colours,
+        "share_allowed": SHARE_ALLOWED,
+        "max_rows": MAX_ROWS,
+    }
+    page = environment.get_template(template).render(contents)
     with replacing(path) as [draft]:
         draft.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _call(call: Call, text: str = "") -> str:
-    return "\n".join([text or webgl_text(call), *matrix_rows(call)])
+def _call_text(traced: Traced) -> str:
+    return "\n".join([traced.gl_text or webgl_text(traced.call), *matrix_rows(traced.call)])
 
 
-def _with_code(text: str) -> Markup:
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
+def _with_code(sentence: str) -> Markup:
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(sentence)))))
 
 
-def _png(pixels: Pixels) -> str:
+def _heat_colours(difference: PixelDifference) -> list[tuple[int, int, int, int]]:
+    """For no difference, for 1/255, and for more, which is red only if the pictures differ."""
+    more = (200, 205, 215, 255) if difference.matches else (255, 70, 60, 255)
+    return [(16, 18, 24, 255), (38, 66, 120, 255), more]
+
+
+def _heat(difference: PixelDifference) -> Pixels:
+    return np.array(_heat_colours(difference), np.uint8)[np.minimum(difference.each, 2)]
+
+
+def _image(pixels: Pixels) -> Image.Image:
+    return Image.fromarray(over_white(pixels))
+
+
+def _thumbnail(pixels: Pixels) -> str:
+    image = _image(pixels)
+    image.thumbnail(THUMBNAIL_SIZE)
+    return _data_url(image)
+
+
+def _data_url(image: Image.Image) -> str:
     file = io.BytesIO()
-    encode_png(file, over_white(pixels))
+    image.save(file, "PNG", compress_level=3)
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
