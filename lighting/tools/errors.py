@@ -24,10 +24,6 @@ class NoOpenGLError(LightingError):
         )
 
 
-class PageError(LightingError):
-    """A page opened, and could not be watched."""
-
-
 class MissingExtraError(LightingError):
     def __init__(self, extra: str, packages: str) -> None:
         install = command_line(sys.executable, "-m", "pip", "install", *packages.split())

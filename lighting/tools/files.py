@@ -9,6 +9,7 @@ from pathlib import Path
 from lighting.tools.errors import LightingError
 
 SIGNATURE = "drawn by lighting"  # near the start of each file that we write
+REPORT_SIGNATURE = "<title>lighting: "
 
 
 def is_ours(path: Path, signature: str = SIGNATURE) -> bool:
@@ -16,6 +17,10 @@ def is_ours(path: Path, signature: str = SIGNATURE) -> bool:
         return False
     with path.open("rb") as file:
         return signature.encode() in file.read(2048)
+
+
+def is_report(path: Path) -> bool:
+    return is_ours(path, REPORT_SIGNATURE)
 
 
 def refuse_anothers(path: Path, signature: str = SIGNATURE) -> None:

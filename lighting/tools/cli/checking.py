@@ -14,7 +14,7 @@ from lighting.tools.capture.names import COPY, NAMES, path_of, shaded_in
 from lighting.tools.capture.python.script import watching_script
 from lighting.tools.cli import reports
 from lighting.tools.cli.commands import OUT
-from lighting.tools.errors import LightingError, PageError, say, warn
+from lighting.tools.errors import LightingError, say, warn
 from lighting.tools.watch import LOOK_SECONDS, Watch
 
 if TYPE_CHECKING:
@@ -112,15 +112,9 @@ def _start(stack: ExitStack, kind: str, target: str, seconds: float) -> Snapshot
 
 
 def _page(address: str, seconds: float) -> dict[str, "Snapshot"]:
-    try:
-        visit, why = reports.visit(address, None, [], seconds), ""
-    except PageError as error:
-        visit, why = None, str(error)
+    visit = reports.visit(address, None, [], seconds, moves_sliders=True)
     from lighting.tools.capture.browser.page import canvases_of
-    from lighting.tools.capture.snapshot import Snapshot
 
-    if not visit:
-        return {"": Snapshot(gave_up=why)}
     return {f"canvas {number}": one.snapshot for number, one in enumerate(canvases_of(visit), 1)}
 
 

@@ -1,21 +1,20 @@
 """What `check` and `compare` share: where the report goes, and a visit to a page."""
 
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lighting.tools.capture import FRAME_NUMBERS
 from lighting.tools.capture.browser.page_files import without_secrets
 from lighting.tools.errors import MissingExtraError
-from lighting.tools.files import refuse_anothers
+from lighting.tools.files import REPORT_SIGNATURE, refuse_anothers
 from lighting.tools.shell import command_line
 
 if TYPE_CHECKING:
+    from lighting.tools.capture.browser.chromium import Browser
     from lighting.tools.capture.browser.visit import Visit
 
 DEFAULT_SECONDS = 20
-_TITLE = "<title>lighting: "
 
 
 def fresh_report(output: Path | None, default: Path) -> Path:
@@ -26,7 +25,7 @@ def fresh_report(output: Path | None, default: Path) -> Path:
         if folder.suffix.lower() in (".html", ".htm") and not folder.is_dir()
         else folder / "report.html"
     )
-    refuse_anothers(path, _TITLE)
+    refuse_anothers(path, REPORT_SIGNATURE)
     path.resolve().unlink(missing_ok=True)
     return path
 
@@ -35,13 +34,26 @@ def typed_command(words: list[str]) -> str:
     return command_line("lighting", *map(without_secrets, words))
 
 
-def visit(address: str, canvas: str | None, clicks: list[str], seconds: float | None) -> "Visit":
+def open_browser() -> "Browser":
     try:
-        from lighting.tools.capture.browser.visit import Visit
+        from lighting.tools.capture.browser.chromium import Browser
     except ImportError:
         raise MissingExtraError("browser", "playwright") from None
-    found = Visit(address, canvas, clicks, seconds or DEFAULT_SECONDS)
-    with ThreadPoolExecutor(1) as meanwhile:  # the browser takes longer to start than we to load
-        meanwhile.submit(import_module, "lighting.tools.report.report")
-        found.run(FRAME_NUMBERS)
+    return Browser()
+
+
+def visit(
+    address: str,
+    canvas: str | None,
+    clicks: list[str],
+    seconds: float | None,
+    moves_sliders: bool = False,
+) -> "Visit":
+    with closing(open_browser()) as browser:
+        from lighting.tools.capture.browser.visit import Visit
+
+        found = Visit(address, seconds or DEFAULT_SECONDS, clicks, canvas, moves_sliders)
+        visiting = browser.start(found.run)
+        import_module("lighting.tools.report.report")  # while the browser starts
+        visiting.result()
     return found

@@ -12,7 +12,9 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from playwright.async_api import Error
 
+from lighting.tools.capture.browser import chromium
 from lighting.tools.capture.browser.page_files import ORIGIN, PageFiles
 from lighting.tools.errors import LightingError
 from tests.support import ROOT, assert_refused, edit, wait_until
@@ -222,7 +224,7 @@ BROKEN_PAGES = {
     f"{GET_GL} requestAnimationFrame(() => {{ for (;;) gl.flush(); }})": "never stops",
     f"{GET_GL} const s = gl.createShader(gl.VERTEX_SHADER);"
     "gl.shaderSource(s, 'oops'); gl.compileShader(s);": "shader does not compile: 'oops'",
-    '</script><script src="gone.js">': "could not load /",
+    '</script><script src="gone.js">': "could not load gone.js",
 }
 
 
@@ -306,11 +308,11 @@ def test_a_built_site_is_served_from_its_root_and_a_refusal_is_ours(compare, sit
 def test_edge_is_tried_where_there_is_no_chrome(monkeypatch, chrome, edge, said):
     async def launch(channel, **_):
         if failure := {"chrome": chrome, "msedge": edge}[channel]:
-            raise visit.Error(f"{channel} {failure}")
+            raise Error(f"{channel} {failure}")
         return channel
 
     monkeypatch.setenv("PATH", "")
     monkeypatch.delenv("LIGHTING_BROWSER", raising=False)
-    launching = visit._launch(SimpleNamespace(chromium=SimpleNamespace(launch=launch)))
+    launching = chromium.launch(SimpleNamespace(chromium=SimpleNamespace(launch=launch)))
     with pytest.raises(LightingError, match=said) if said else nullcontext():
         assert asyncio.run(launching) == "msedge"

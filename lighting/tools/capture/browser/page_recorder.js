@@ -1,9 +1,9 @@
-// Watches each WebGL context: its calls, and what it holds at each draw.
-const MAX_CALLS = 200000, MAX_DRAWS = 64;
+// Watches each WebGL context: its calls, those that it refuses, and the draws of each picture.
 const recorders = new Map();  // by canvas
-let gaveUp = "";
+let lacksWebGL = false;
 let reading = true;  // else draws are skipped, to reach a later frame sooner
 
+const MAX_LISTED_CALLS = 5000;  // in a frame
 // Which arguments are enums, and which of those are draw modes: small numbers have many names.
 const ENUMS = {
   createShader: [0], getShaderParameter: [1], getProgramParameter: [1], getParameter: [0],
@@ -12,206 +12,177 @@ const ENUMS = {
 };
 const MODES = ["POINTS", "LINES", "LINE_LOOP", "LINE_STRIP", "TRIANGLES", "TRIANGLE_STRIP", "TRIANGLE_FAN"];
 const CLEAR_BITS = ["COLOR_BUFFER_BIT", "DEPTH_BUFFER_BIT", "STENCIL_BUFFER_BIT"];
-const DRAW = /^draw(Arrays|Elements)/;
+const DRAW = /^(draw|multiDraw)(Arrays|Elements|RangeElements)/, UNIFORM = /^uniform(\d|Matrix)/;
 // Asking for errors waits for the GPU, so only calls that a learner may get wrong are asked about.
-const MAY_FAIL = /^(uniform|draw|bufferData|vertexAttribPointer|enable|useProgram|clear$|depthFunc)/;
+const MAY_FAIL = /^(uniform|draw|bufferData|vertexAttribI?Pointer|enable|useProgram|clear$|depthFunc)/;
 
-// The page's own line that is running, as [url, number].
-function caller() {
-  const found = /((?:https?|file):\/\/[^\s()]*(?:\([^\s()]*\)[^\s()]*)*):(\d+):\d+/.exec(new Error().stack);
-  return found && [found[1], +found[2]];
-}
+Error.stackTraceLimit = 20;  // past our own frames, a debug wrapper and a library of helpers
+const stack = () => numberOf(new Error().stack);
 
-function bytesOf(data, start = 0, length = 0) {
-  if (data instanceof ArrayBuffer) return new Uint8Array(data.slice(0));
-  if (!ArrayBuffer.isView(data)) return new Uint8Array(Math.min(+data || 0, 1e8));
-  const width = data.BYTES_PER_ELEMENT ?? 1, all = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  return all.slice(start * width, length ? (start + length) * width : undefined);
-}
-
-function base64(bytes) {
-  const pieces = [];
-  for (let i = 0; i < bytes.length; i += 30000) pieces.push(String.fromCharCode(...bytes.subarray(i, i + 30000)));
-  return btoa(pieces.join(""));
+function showPictures() {
+  for (const recorder of recorders.values()) recorder.show();
 }
 
 class Recorder {
-  setup = null;  // the calls up to the first picture
-  calls = [];
-  draws = [];  // of the last picture
-  pictures = 0;
-  started = { clock: 0, pictures: 0 };  // when it began to turn
-  shown = true;
-  callsInTick = 0;
-  failure = null;
+  gl = {};  // the context's own functions and constants
+  enums = new Map();
+  labels = new WeakMap();  // of objects and locations
+  programs = new WeakMap();
+  locations = new WeakMap();  // of uniforms: the name and the program
+  pointedAt = new Map();  // by vertex array, then by location
+  attributeNames = [];
+  made = {};  // how many calls of each name
+  errors = [];  // that we have taken from the context, and the page may yet ask for
+  failure = null;  // of a shader or a program
   refusals = new Map();
   notFound = {};
-  errors = [];  // that we have taken from the context, and the page may yet ask for
-  buffers = [];  // every content that a buffer has had
-  labels = new WeakMap();  // of objects and locations
-  facts = new WeakMap();  // of programs, buffers and locations: what WebGL will not tell again
-  created = {};
-  attributeNames = [];
-  pointedAt = [];
-  enums = new Map();
-  real = {};
+  setup = null;  // the calls up to the first draw
+  calls = [];
+  picture = { draws: [], calls: [], isShown: true };  // the latest
+  pictures = 0;  // with a draw in them
+  started = { clock: 0, pictures: 0 };  // when it began to turn
 
-  constructor(gl, preserves) {
-    Object.assign(this, { gl, preserves, depthClearedTo: 1 });
-    for (const name in gl) {
-      if (/^[A-Z]/.test(name)) this.enums.set(gl[name], name);
-      if (typeof gl[name] !== "function") continue;
-      this.real[name] = gl[name].bind(gl);
-      gl[name] = (...given) => this.call(name, given);
+  constructor(context, preserves) {
+    this.context = context;
+    this.preserves = preserves;
+    for (const name in context) {
+      this.gl[name] = typeof context[name] === "function" ? context[name].bind(context) : context[name];
+      if (/^[A-Z]/.test(name)) this.enums.set(context[name], name);
     }
-    gl.getError = () => this.errors.shift() ?? this.real.getError();
+    this.spyOn(context);
+    context.getError = () => this.errors.shift() ?? (reading ? this.gl.getError() : 0);
   }
 
-  beginFrame() {
-    if (this.draws.length && !this.shown) this.lastCalls = this.calls;
-    if (this.pictures) this.calls = [];
-    this.shown = true;
-    this.callsInTick = 0;
+  spyOn(owner) {
+    for (const name in owner) {
+      if (typeof owner[name] !== "function" || Object.hasOwn(owner, name)) continue;
+      const real = owner[name].bind(owner), plainName = name.replace(/(ANGLE|OES)$/, "");
+      owner[name] = (...given) => this.call(plainName, real, given);
+    }
   }
 
-  call(name, given) {
-    if (++this.callsInTick > MAX_CALLS) {
-      gaveUp = `the page never stops: it made over ${MAX_CALLS} WebGL calls in one frame`;
-      throw new Error("too many WebGL calls");
-    }
-    const { real } = this, draws = DRAW.test(name);
-    if (draws || name === "clear") this.beginPicture();
-    if (draws) this.pictures += this.isEmpty, this.isEmpty = false;
-    if (!reading && (draws || name === "clear")) return this.unread = true, undefined;
-    const asks = reading && MAY_FAIL.test(name);
-    if (asks && this.unread) { while (real.getError()); this.unread = false; }
-    if (draws && this.draws.length < MAX_DRAWS) this.readDraw(name, given);
-    const result = real[name](...given);
-    const error = asks && real.getError();
-    if (error && this.errors.length < 8) this.errors.push(error);
-    this.learn(name, given, result, error);
-    if (reading) this.calls.push([name, ...given.map((value, place) => this.describe(name, value, place))]);
-    if (draws && !this.setup) this.setup = [...this.calls];
+  call(name, real, given) {
+    const isDraw = DRAW.test(name);
+    this.made[name] = (this.made[name] ?? 0) + 1;
+    if ((isDraw || name === "clear") && this.picture.isShown) this.beginPicture();
+    if (isDraw && ++this.picture.drawCalls === 1) this.pictures++;
+    if ((isDraw || name === "clear") && !reading) return;
+    const asks = reading && MAY_FAIL.test(name) && !(this.picture.drawCalls > MAX_DRAWS && !this.picture.isShown);
+    if (asks && !this.askedLast) while (this.takeError());  // an earlier call's
+    const result = real(...given), error = asks && this.takeError();
+    this.askedLast = asks;
+    if (isDraw) this.readDraw(name, given); else this.joinable = null;
+    if (error) this.refuse(name, given, error); else this.learn(name, given, result);
+    if (reading && this.calls.length < MAX_LISTED_CALLS) this.calls.push([name, ...given.map((value, place) => this.describe(name, value, place))]);
+    if (isDraw) this.setup ??= [...this.calls];
     return result;
+  }
+
+  takeError() {
+    const error = this.gl.getError();
+    if (error && !this.errors.includes(error)) this.errors.push(error);
+    return error;
   }
 
   // We keep the drawing buffer so as to read it, and so must clear it when the browser would.
   beginPicture() {
-    const { gl, real } = this;
-    if (!this.shown) return;
-    Object.assign(this, { shown: false, isEmpty: true, draws: [], clock: elapsed() });
-    this.depthClearedTo = this.preserves && this.pictures ? null : 1;
-    this.background = [0, 0, 0, 0];
-    if (reading && !this.preserves) {
-      const kept = [gl.COLOR_CLEAR_VALUE, gl.DEPTH_CLEAR_VALUE, gl.FRAMEBUFFER_BINDING].map(name => real.getParameter(name));
-      real.bindFramebuffer(gl.FRAMEBUFFER, null);
-      real.clearColor(0, 0, 0, 0);
-      real.clearDepth(1);
-      real.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
-      real.clearColor(...kept[0]);
-      real.clearDepth(kept[1]);
-      real.bindFramebuffer(gl.FRAMEBUFFER, kept[2]);
+    this.picture = {
+      draws: [], calls: this.calls, drawCalls: 0, alike: new Map(), alikeUnread: 0, unread: 0, clock: elapsed(),
+      background: [0, 0, 0, 0], depthClearedTo: this.preserves && this.pictures ? null : 1,
+    };
+    this.joinable = null;
+    if (reading && !this.preserves) clearCanvas(this.gl);
+  }
+
+  show() {
+    this.picture.isShown = true;
+    if (this.pictures) this.calls = [];
+  }
+
+  get vertexArray() {
+    return this.made.createVertexArray ? this.gl.getParameter(VERTEX_ARRAY_BINDING) : null;
+  }
+
+  learn(name, given, result) {
+    const { gl } = this, [object, text] = given;
+    if (UNIFORM.test(name)) this.learnUniform(name, object);
+    else if (/^buffer(Sub)?Data$/.test(name)) keepBytes(gl, this.enums.get(object), name, given);
+    else if (/^vertexAttribI?Pointer$/.test(name) && reading) {
+      this.pointedAt.set(this.vertexArray, { ...this.pointedAt.get(this.vertexArray), [object]: stack() });
+    } else if (name === "clear" && !gl.getParameter(gl.FRAMEBUFFER_BINDING)) {
+      if (object & gl.DEPTH_BUFFER_BIT) this.picture.depthClearedTo = gl.getParameter(gl.DEPTH_CLEAR_VALUE);
+      if (object & gl.COLOR_BUFFER_BIT) this.picture.background = [...gl.getParameter(gl.COLOR_CLEAR_VALUE)];
+      if (object & gl.COLOR_BUFFER_BIT) this.picture.isWiped = !gl.isEnabled(gl.SCISSOR_TEST);
+    } else if (name.startsWith("create") && result) this.labels.set(result, name.slice(6).toLowerCase() + this.made[name]);
+    else if (name === "getExtension" && result) this.spyOn(result);
+    else if (/^get(Uniform|Attrib)Location$/.test(name) && (result === null || result === -1)) {
+      this.notFound[text] ??= { isAttribute: result === -1, stack: stack() };
+    } else if (name === "getUniformLocation") {
+      this.labels.set(result, String(text));
+      this.locations.set(result, { name: String(text), program: this.programs.get(object) });
+    } else if (name === "compileShader" && !gl.getShaderParameter(object, gl.COMPILE_STATUS)) {
+      this.failure ??= { log: gl.getShaderInfoLog(object), source: numberOf(gl.getShaderSource(object)), stack: stack() };
+    } else if (name === "linkProgram" && !gl.getProgramParameter(object, gl.LINK_STATUS)) {
+      this.failure ??= { log: gl.getProgramInfoLog(object), stack: stack() };
+    } else if (name === "linkProgram") {
+      this.programs.set(object, readProgram(gl, object));
+      for (const one of this.programs.get(object).attributes) this.attributeNames[one.location] = one.name;
     }
   }
 
-  learn(name, given, result, error) {
-    const { gl, real, facts } = this, [object, text] = given;
-    const uniform = name.startsWith("uniform") && facts.get(object);
-    if (error) this.refuse(name, given, uniform, error);
-    else if (uniform && reading) {
-      uniform.program.setAt[uniform.name] = caller();
-      this.refusals.delete(uniform.name);
-    } else if (name.startsWith("create") && result) {
-      const kind = name.slice(6).toLowerCase();
-      this.labels.set(result, kind + (this.created[kind] = (this.created[kind] ?? 0) + 1));
-    } else if (/^get(Uniform|Attrib)Location$/.test(name)) {
-      if (result === null || result === -1) this.notFound[text] ??= caller();
-      else if (result instanceof WebGLUniformLocation && facts.has(object)) {
-        this.labels.set(result, String(text));
-        facts.set(result, { name: String(text), program: facts.get(object) });
-      }
-    } else if (name === "compileShader" && !real.getShaderParameter(object, gl.COMPILE_STATUS)) {
-      this.failure ??= { log: real.getShaderInfoLog(object), source: real.getShaderSource(object), place: caller() };
-    } else if (name === "linkProgram") this.readProgram(object);
-    else if (name === "vertexAttribPointer" && reading) this.pointedAt[object] = caller();
-    else if (name === "clear") {
-      if (object & gl.DEPTH_BUFFER_BIT) this.depthClearedTo = real.getParameter(gl.DEPTH_CLEAR_VALUE);
-      if (object & gl.COLOR_BUFFER_BIT) this.background = [...real.getParameter(gl.COLOR_CLEAR_VALUE)];
-    } else if (/^buffer(Sub)?Data$/.test(name)) this.keepBytes(name, given);
+  learnUniform(name, location) {
+    // WebGL takes undefined for null, in silence.
+    if (location === undefined && reading) this.refusals.set(stack(), { function: name, reason: "no-location", stack: stack() });
+    const uniform = this.locations.get(location);
+    if (!uniform) return;
+    delete uniform.program.values[withoutIndex(uniform.name)];
+    if (reading) uniform.program.setAt[uniform.name] = stack();
+    if (this.askedLast) this.refusals.delete(uniform.name);
   }
 
-  // WebGL 1 cannot read a buffer back, so we keep what each accepted call put there.
-  keepBytes(name, [target, ...rest]) {
-    const { gl, real, facts } = this;
-    const binding = { [gl.ARRAY_BUFFER]: gl.ARRAY_BUFFER_BINDING, [gl.ELEMENT_ARRAY_BUFFER]: gl.ELEMENT_ARRAY_BUFFER_BINDING }[target];
-    const buffer = binding && real.getParameter(binding);
-    if (!buffer) return;
-    if (name === "bufferData") return facts.set(buffer, { bytes: bytesOf(rest[0], rest[2], rest[3]) });
-    const bytes = facts.get(buffer)?.bytes.slice(), patch = bytesOf(rest[1], rest[2], rest[3]);
-    if (bytes && rest[0] + patch.length <= bytes.length) bytes.set(patch, rest[0]), facts.set(buffer, { bytes });
-  }
-
-  refuse(name, given, uniform, error) {
-    const { gl, real } = this, inUse = real.getParameter(gl.CURRENT_PROGRAM);
-    const type = uniform?.program?.uniforms.find(one => one.name.replace("[0]", "") === uniform.name.replace("[0]", ""))?.type;
-    this.refusals.set(uniform?.name ?? name, {
-      function: name, subject: uniform?.name ?? null, type, error: this.enums.get(error), place: caller(),
-      noProgram: (uniform || DRAW.test(name)) && !inUse,
-      otherProgram: uniform && uniform.program !== this.facts.get(inUse),
-      transposes: name.startsWith("uniformMatrix") && given[1] && !gl.drawBuffers,
-    });
-  }
-
-  readProgram(program) {
-    const { gl, real } = this, ask = name => real.getProgramParameter(program, name);
-    if (!ask(gl.LINK_STATUS)) return this.failure ??= { log: real.getProgramInfoLog(program), place: caller() };
-    const facts = { uniforms: [], attributes: [], setAt: {}, hasBlocks: Boolean(gl.drawBuffers && ask(gl.ACTIVE_UNIFORM_BLOCKS)) };
-    for (const shader of real.getAttachedShaders(program)) {
-      const isVertex = real.getShaderParameter(shader, gl.SHADER_TYPE) === gl.VERTEX_SHADER;
-      facts[isVertex ? "vertex" : "fragment"] = real.getShaderSource(shader);
-    }
-    for (let i = ask(gl.ACTIVE_UNIFORMS); i--;) {
-      const { name, size, type } = real.getActiveUniform(program, i);
-      for (let element = 0; element < size; element++) {
-        const full = name.replace(/\[0\]$/, `[${element}]`), location = real.getUniformLocation(program, full);
-        if (location) facts.uniforms.unshift({ name: full, type, location });
-      }
-    }
-    for (let i = ask(gl.ACTIVE_ATTRIBUTES); i--;) {
-      const { name } = real.getActiveAttrib(program, i), location = real.getAttribLocation(program, name);
-      if (location >= 0) facts.attributes.unshift({ name: this.attributeNames[location] = name, location });
-    }
-    this.facts.set(program, facts);
+  refuse(name, given, error) {
+    const { gl } = this, inUse = gl.getParameter(gl.CURRENT_PROGRAM), uniform = this.locations.get(given[0]);
+    let reason = "other";
+    if ((uniform || DRAW.test(name)) && !inUse) reason = "no-program";
+    else if (uniform && uniform.program !== this.programs.get(inUse)) reason = "other-program";
+    else if (name.startsWith("uniformMatrix") && given[1] && !gl.texImage3D) reason = "transpose";
+    else if (uniform && error === gl.INVALID_OPERATION) reason = "wrong-type";
+    else if (/vertexAttrib/i.test(name) && given[0] === -1) reason = "no-attribute";
+    else if (name.includes("Elements") && !gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING)) reason = "no-index-buffer";
+    const type = uniform?.program.uniforms.find(one => withoutIndex(one.name) === withoutIndex(uniform.name))?.type;
+    this.refusals.set(uniform?.name ?? name, { function: name, subject: uniform?.name, reason, type, error: this.enums.get(error), stack: stack() });
   }
 
   readDraw(name, given) {
-    const { gl, real, facts } = this, ask = what => real.getParameter(gl[what]);
-    const handle = ask("CURRENT_PROGRAM"), program = facts.get(handle);
+    const { gl, picture } = this, program = this.programs.get(gl.getParameter(gl.CURRENT_PROGRAM));
     if (!program) return;
-    const contents = buffer => buffer && facts.get(buffer)?.bytes;
-    const attributes = program.attributes.map(({ name, location }) => {
-      const [enabled, buffer, type, size, stride, normalized] = ["ENABLED", "BUFFER_BINDING", "TYPE", "SIZE", "STRIDE", "NORMALIZED"]
-        .map(what => real.getVertexAttrib(location, gl[`VERTEX_ATTRIB_ARRAY_${what}`]));
-      return {
-        name, enabled, type, size, stride, normalized, bytes: contents(buffer), place: this.pointedAt[location],
-        offset: real.getVertexAttribOffset(location, gl.VERTEX_ATTRIB_ARRAY_POINTER),
-        constant: [...real.getVertexAttrib(location, gl.CURRENT_VERTEX_ATTRIB)],
-      };
-    });
-    const uniforms = program.uniforms.map(({ name, type, location }) => {
-      const value = real.getUniform(handle, location);
-      // As text, because JSON has no NaN.
-      return { name, type, value: Array.from(value?.length ? value : [value], number => String(+number)) };
-    });
-    this.draws.push({
-      call: name, given: given.map(Number), vertex: program.vertex, fragment: program.fragment, attributes, uniforms,
-      bytes: contents(ask("ELEMENT_ARRAY_BUFFER_BINDING")), setAt: { ...program.setAt }, place: caller(),
-      viewport: [...ask("VIEWPORT")], hasBlocks: program.hasBlocks, depthClearedTo: this.depthClearedTo,
-      hasDepth: Boolean(ask("FRAMEBUFFER_BINDING")) || real.getContextAttributes().depth,
-      lacksVertexArray: Boolean(this.created.vertexarray && !ask("VERTEX_ARRAY_BINDING")),
-      ...Object.fromEntries(["DEPTH_TEST", "DEPTH_FUNC", "DEPTH_WRITEMASK", "BLEND", "CULL_FACE", "CULL_FACE_MODE", "FRONT_FACE"]
-        .map(what => [what, ask(what)])),
-    });
+    if (name.startsWith("multi")) return picture.unread++;
+    const isOffscreen = Boolean(gl.getParameter(gl.FRAMEBUFFER_BINDING));
+    if (picture.isWiped && !isOffscreen) {  // it starts the picture again, and what came before never shows
+      Object.assign(picture, { draws: picture.draws.filter(one => one.isOffscreen), alike: new Map(), isWiped: false });
+    }
+    const elements = readElements(gl, name, given), at = stack(), hasTriangles = elements.mode >= gl.TRIANGLES;
+    // A loop that draws a face at a time, and makes no other call, draws one object.
+    if (name === "drawArrays" && hasTriangles && this.joinable?.stack === at) return this.joinable.parts.push(elements);
+    this.joinable = null;
+    const attributes = program.attributes.map(one => readAttribute(gl, one, this.made.vertexAttribDivisor));
+    const likeness = hasTriangles ? JSON.stringify([at, this.labels.get(program.handle), elements, attributes]) : "points and lines";
+    const nth = (picture.alike.get(likeness) ?? 0) + 1;
+    picture.alike.set(likeness, nth);
+    const isSampled = nth <= MAX_ALIKE || Number.isInteger(Math.log2(nth));
+    if (!isSampled || picture.draws.length >= MAX_DRAWS) {
+      if (hasTriangles) picture[isSampled ? "unread" : "alikeUnread"]++;
+      return;
+    }
+    const draw = {
+      vertex: program.vertex, fragment: program.fragment, parts: [elements], attributes, stack: at, isOffscreen,
+      uniforms: program.uniforms.map(one => readUniform(gl, program, one)),
+      setAt: { ...program.setAt }, pointedAt: this.pointedAt.get(this.vertexArray) ?? {},
+      viewport: [...gl.getParameter(gl.VIEWPORT)], depthClearedTo: isOffscreen ? 1 : picture.depthClearedTo,
+      hasVertexArray: !this.made.createVertexArray || Boolean(this.vertexArray), ...readSwitches(gl),
+    };
+    picture.draws.push(draw);
+    if (name === "drawArrays" && hasTriangles) this.joinable = draw;
   }
 
   describe(name, value, place) {
@@ -227,44 +198,29 @@ class Recorder {
 
   // What the last picture was drawn with. If this changes from frame to frame, it moves.
   get pose() {
-    return JSON.stringify(this.draws.map(draw => [draw.uniforms, draw.attributes.map(one => this.numberOf(one.bytes))]));
+    return JSON.stringify(this.picture.draws.map(draw => [draw.uniforms, draw.attributes]));
   }
 
-  numberOf(bytes) {
-    if (!bytes) return null;
-    const same = one => one === bytes || (one.length === bytes.length && one.every((byte, i) => byte === bytes[i]));
-    const known = this.buffers.findIndex(same);
-    return known < 0 ? this.buffers.push(bytes) - 1 : known;
-  }
-
-  take() {
-    const { gl, real } = this, size = [gl.drawingBufferWidth, gl.drawingBufferHeight];
-    const bound = real.getParameter(gl.FRAMEBUFFER_BINDING), pixels = new Uint8Array(size[0] * size[1] * 4);
-    real.bindFramebuffer(gl.FRAMEBUFFER, null);
-    real.readPixels(0, 0, ...size, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-    real.bindFramebuffer(gl.FRAMEBUFFER, bound);
-    const draws = JSON.parse(JSON.stringify(this.draws, (key, value) => key === "bytes" ? this.numberOf(value) : value));
-    return {
-      size, draws, pixels: base64(pixels), background: this.background, clock: this.clock ?? 0,
-      pictures: this.pictures, started: this.started, calls: this.pictures > 1 ? (this.shown ? this.lastCalls : this.calls) : [],
-    };
+  async take(slider) {
+    const size = [this.context.drawingBufferWidth, this.context.drawingBufferHeight], { pictures, started } = this;
+    return { ...this.picture, size, pictures, started, slider, pixels: await readPixels(this.gl, ...size) };
   }
 
   summary() {
-    const { gl, setup, failure, notFound, switchedOn } = this, { alpha, premultipliedAlpha } = this.real.getContextAttributes();
+    const { failure, notFound, switchedOn, takes, made, context: { canvas } } = this;
     return {
-      setup: setup ?? this.calls, failure, notFound, switchedOn, alpha, premultipliedAlpha, takes: this.takes,
-      refusals: [...this.refusals.values()], buffers: this.buffers.map(base64),
-      cssSize: [gl.canvas.clientWidth, gl.canvas.clientHeight],
+      ...this.gl.getContextAttributes(), setup: this.setup ?? this.calls, failure, notFound, switchedOn, takes, made,
+      refusals: [...this.refusals.values()], cssSize: [canvas.clientWidth, canvas.clientHeight],
+      isRunning: elapsed() - this.picture.clock < 400,
     };
   }
 }
 
 const realGetContext = HTMLCanvasElement.prototype.getContext;
 HTMLCanvasElement.prototype.getContext = function (kind, wishes) {
-  if (!/webgl/.test(kind)) return realGetContext.call(this, kind, wishes);
-  const gl = realGetContext.call(this, kind, { ...wishes, antialias: false, preserveDrawingBuffer: true });
-  if (gl && !recorders.has(this)) recorders.set(this, new Recorder(gl, wishes?.preserveDrawingBuffer));
-  if (!gl && !recorders.has(this)) gaveUp = "the browser could not give the page a WebGL context";
-  return gl;
+  if (!/^(experimental-webgl|webgl2?)$/.test(kind)) return realGetContext.call(this, kind, wishes);
+  const context = realGetContext.call(this, kind, { ...wishes, antialias: false, preserveDrawingBuffer: true });
+  if (context && !recorders.has(this)) recorders.set(this, new Recorder(context, wishes?.preserveDrawingBuffer));
+  lacksWebGL = !recorders.size;
+  return context;
 };
