@@ -74,7 +74,8 @@ async function switchOn(recorder, all, useless) {
     hasError = false;
     operate(() => control.click());
     recorder.turns = await moves(recorder);
-    if (!hasError && (recorder.turns || (!hasDrawn && recorder.pictures))) {
+    const isFirstOrLastPicture = recorder.pose !== pose && (!hasDrawn || hasError);
+    if (recorder.turns || isFirstOrLastPicture) {
       Object.assign(recorder, { started, control, switchedOn: nameOf(control) });
       return;
     }
@@ -95,9 +96,11 @@ async function slide(recorder, slider, value) {
 // One at a time, and only those that change a matrix: others give no new pose.
 async function takeSliders(recorder, mostTakes) {
   const matrices = () => JSON.stringify(recorder.picture.draws.map(draw => draw.uniforms.filter(one => !(one.value?.length < 9))));
+  const before = matrices(), { drawCalls } = recorder.picture;
   for (const slider of nearestFirst(recorder.context.canvas, controls("input[type=range]")).slice(0, MAX_SLIDERS)) {
-    if (recorder.takes.length >= mostTakes || isOutOfTime()) return;
-    const before = matrices(), value = Number(slider.value), low = Number(slider.min || 0), high = Number(slider.max || 100);
+    const isPutBack = matrices() === before && recorder.picture.drawCalls === drawCalls;
+    if (!isPutBack || recorder.takes.length >= mostTakes || isOutOfTime()) return;
+    const value = Number(slider.value), low = Number(slider.min || 0), high = Number(slider.max || 100);
     const distance = Math.max(SLIDE * (high - low), slider.step === "any" ? 0 : Number(slider.step || 1));
     await slide(recorder, slider, value + distance <= high ? value + distance : value - distance);
     if (matrices() !== before) recorder.takes.push(await recorder.take({ name: nameOf(slider), value: slider.value }));
