@@ -86,7 +86,7 @@ def window(command, tab):
     """The canvas and the panel, as the window lays them out."""
     with stage_for(command) as stage, closing(Gui()) as gui:
         canvas = stage.picture(stage.settings.seconds)
-        controls = Controls(stage, Player(stage.settings.seconds, turning=False), None)
+        controls = Controls(stage, Player(stage.settings.seconds, turning=False))
         controls.tab = tab
         for _ in range(3):
             gui.draw((PANEL_POINTS, len(canvas)), 1, lambda: panel.lay_out(controls))

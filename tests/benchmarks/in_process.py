@@ -73,12 +73,12 @@ def probe(*words):
         frame(0)
 
     with ExitStack() as stack:
-        app = App(stack, settings_from(parse(["run", *words])), True, True)
+        app = App(stack, settings_from(parse(["run", *words])), True)
         app.controls.tab = "Shader"
         median_seconds(frame, 4)
         times = median_seconds(click, 1), median_seconds(click, 15)
         assert app.controls.stage.probe.values
-        app.controls.toggle_rotation()
+        app.controls.player.toggle()
         return *times, median_seconds(frame, 60 if times[1] < 0.02 else 5)
 
 

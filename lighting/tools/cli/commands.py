@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     settings = checked_settings(arguments)
     try:
         with ExitStack() as stack, suppress(KeyboardInterrupt), ctrl_c_unwrapped():
-            App(stack, settings, arguments.paused, "seconds" in arguments).run(arguments.frames)
+            App(stack, settings, arguments.paused).run(arguments.frames)
     except NoWindowError as reason:
         with offscreen_stage(settings) as stage:
             name = (
@@ -45,7 +45,9 @@ def run(arguments: Namespace) -> None:
 
 def render(arguments: Namespace) -> None:
     from lighting.tools.gpu import pictures
+    from lighting.tools.lab.fonts import use_a_drawable_language
 
+    use_a_drawable_language()
     settings, path = checked_settings(arguments), arguments.output
     is_animation = pictures.is_animation(path)
     if not is_animation and (arguments.duration or arguments.fps):
@@ -54,7 +56,7 @@ def render(arguments: Namespace) -> None:
         if is_animation:
             say(_write_animation(stage, path, arguments.duration, arguments.fps))
         else:
-            pictures.write_png(path, stage.picture(settings.seconds))
+            pictures.write_png(path, stage.picture(stage.settings.seconds))
             say(f"Wrote {path}")
 
 
@@ -63,7 +65,7 @@ def probe(arguments: Namespace) -> None:
 
     settings = checked_settings(arguments, probe=(arguments.x, arguments.y))
     with offscreen_stage(settings) as stage:
-        stage.draw(settings.seconds)
+        stage.draw(stage.settings.seconds)
     assert stage.probe
     if arguments.json:
         say(json.dumps(stage.probe.as_json()))

@@ -5,9 +5,8 @@ from OpenGL import GL
 from lighting.tools.gpu.framebuffer import Framebuffer
 from lighting.tools.gpu.tool_program import ToolProgram
 
-_VERTEX_SHADER = (
-    "void main() { gl_Position = vec4(gl_VertexID % 2, gl_VertexID / 2, .5, 1) * 2 - 1; }"
-)
+FILL_VIEWPORT = """  // a vertex shader, for a strip of four
+void main() { gl_Position = vec4(gl_VertexID % 2, gl_VertexID / 2, .5, 1) * 2 - 1; }"""
 # One pass for both steps takes half the time of a blit and a blend, on a software renderer.
 _FRAGMENT_SHADER = """
 uniform {sampler} canvas;
@@ -46,4 +45,4 @@ def _link(samples: int) -> ToolProgram:
         samples=" + ".join(f"texelFetch(canvas, pixel, {sample})" for sample in range(count)),
         count=count,
     )
-    return ToolProgram(_VERTEX_SHADER, fragment_shader)
+    return ToolProgram(FILL_VIEWPORT, fragment_shader)

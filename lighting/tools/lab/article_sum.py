@@ -1,72 +1,64 @@
-"""The articles' arithmetic in numpy, on the uniforms that GL holds: what the probe predicts."""
+"""The articles' arithmetic in numpy, on the inputs that GL holds: what the probe predicts."""
 
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from lighting.host.scene import Scene
-from lighting.lessons import point
+from lighting.gl.shader_file import read_shader, with_version
+from lighting.tools.capture.names import NAMES
 from lighting.tools.capture.snapshot import Draw
-from lighting.tools.vectors import Array, as_bytes, dots, transform, unit
+from lighting.tools.vectors import Array, dots, transform, unit
 
-_RED, DIRECTIONAL_AMBIENT = (1, 0, 0), 0.3  # as in directional.frag
+RED = np.array([1.0, 0, 0])  # as in directional.frag
+DIRECTIONAL_AMBIENT = 0.3
 
 
 class Terms(NamedTuple):
-    """A row for each point: r, g and b, where 1 is full."""
+    """Red, green and blue, where 1 is full."""
 
     ambient: Array
     diffuse: Array
-
-    def to_bytes(self) -> Array:
-        return as_bytes(self.ambient + self.diffuse).astype(int)
+    alpha: float = 1
 
 
-class ArticleSum:
-    def __init__(self, scene: Scene, draw: Draw, object_to_world: Array, per_vertex: bool) -> None:
-        def uniform(name: str, article: Any) -> Array:
-            """The article's value where the shader has no such uniform."""
-            value = draw.uniforms.get(name)
-            fits = value is not None and value.shape == np.shape(article) and name not in draw.unset
-            return np.array(value if fits else article, float)
-
-        self._has_bulb, self._per_vertex = scene.has_bulb, per_vertex and scene.has_bulb
-        self._object_to_lit = np.eye(4) if scene.name == "point-stale" else object_to_world
-        normal_matrix = np.linalg.pinv(self._object_to_lit).T
-        self._colour = scene.vertices[0, 3:6] if scene.vertices.shape[1] >= 9 else np.array(_RED)
-        if scene.has_bulb:
-            ambient = point.AMBIENT_ON if scene.ambient_on else point.AMBIENT_OFF
-            self._normal_matrix = uniform("u_NormalMatrix", normal_matrix)
-            self._light = uniform("u_LightPosition", scene.light)
-            self._light_colour = uniform("u_LightColor", point.LIGHT_COLOR)[:3]
-            self._ambient = uniform("u_AmbientColor", ambient)[:3]
-        else:
-            self._normal_matrix = uniform("normalMatrix", normal_matrix)
-            self._light = uniform("lightDirection", scene.light)
-            self._light_colour, self._ambient = np.ones(3), np.full(3, DIRECTIONAL_AMBIENT)
-
-    def inside(self, positions: Array, normals: Array, weights: Array) -> Terms:
-        """Points in triangles. Each has three corners, in object space, and their weights."""
-        if not self._has_bulb:  # directional.vert hands the normal on untouched
-            world_normals = self._world_normals(blend(normals, weights))
-            cosines = np.clip(dots(world_normals, unit(-self._light)), 0, 1)
-        elif self._per_vertex:
-            cosines = dots(self._cosines(positions, self._world_normals(normals)), weights)
-        else:
-            world_normals = unit(blend(self._world_normals(normals), weights))
-            cosines = self._cosines(blend(positions, weights), world_normals)
-        diffuse = np.outer(cosines, self._colour * self._light_colour)
-        return Terms(np.broadcast_to(self._colour * self._ambient, diffuse.shape), diffuse)
-
-    def _world_normals(self, normals: Array) -> Array:
-        return unit(transform(self._normal_matrix, normals)[..., :3])
-
-    def _cosines(self, positions: Array, world_normals: Array) -> Array:
-        to_light = self._light - transform(self._object_to_lit, positions)[..., :3]
-        return dots(world_normals, unit(to_light))
+def article_sum(draw: Draw, triangle: Array, weights: Array) -> Terms | None:
+    """At one point of a triangle. None unless the draw has one of our lessons' own shaders."""
+    lesson = _lesson_with(draw.vertex.text, draw.fragment.text)
+    if lesson == "directional":
+        return _directional(draw.uniforms, draw.fetch(triangle), weights)
+    if lesson:
+        return _point(draw.uniforms, draw.fetch(triangle), weights, lesson == "point-per-fragment")
+    return None
 
 
-def blend(corner_values: Array, weights: Array) -> Array:
-    """What GL does to a varying: three rows of values become one."""
-    result: Array = np.einsum("...c,...ci->...i", weights, corner_values)
-    return result
+def _directional(uniforms: dict[str, Array], corners: dict[str, Array], weights: Array) -> Terms:
+    world_normal = unit(transform(uniforms["normalMatrix"], weights @ corners["normal"])[:3])
+    cosine = np.clip(world_normal @ unit(-uniforms["lightDirection"]), 0, 1)
+    return Terms(RED * DIRECTIONAL_AMBIENT, RED * cosine)
+
+
+def _point(
+    uniforms: dict[str, Array], corners: dict[str, Array], weights: Array, per_fragment: bool
+) -> Terms:
+    # point-stale has neither matrix.
+    positions = transform(uniforms.get("u_ModelMatrix", np.eye(4)), corners["a_Position"])[:, :3]
+    normals = unit(transform(uniforms.get("u_NormalMatrix", np.eye(4)), corners["a_Normal"])[:, :3])
+    to_light = uniforms["u_LightPosition"] - positions
+    colour = weights @ corners["a_Color"]
+    if per_fragment:
+        lit = colour * (unit(weights @ normals) @ unit(weights @ to_light))
+    else:
+        lit = (weights * dots(normals, unit(to_light))) @ corners["a_Color"]
+    ambient = colour * uniforms["u_AmbientColor"]
+    return Terms(ambient[:3], lit[:3] * uniforms["u_LightColor"][:3], colour[3] + ambient[3])
+
+
+@lru_cache(maxsize=8)
+def _lesson_with(vertex_text: str, fragment_text: str) -> str | None:
+    """Comments and spacing may differ."""
+    for name in NAMES:
+        ours = "".join(with_version(read_shader(f"{name}.{end}")) for end in ("vert", "frag"))
+        if "".join(ours.split()) == "".join((vertex_text + fragment_text).split()):
+            return name
+    return None

@@ -16,21 +16,22 @@ def lettering(
 ) -> Pixels:
     """On a dark tag or with a dark rim, either of which shows on any background."""
     plain = text.replace("θ", "0")
-    font, margin = _font(height, needs_wider_font(plain)), height // 2
+    font = _font(height, needs_wider_font(plain))
+    margin = height // 2
     size = (round(font.getlength(plain)) + 2 * margin, height + margin + 1)
     tag = Image.new("RGBA", size, (*OUTLINE, 0))
-    draw, middle = ImageDraw.Draw(tag), size[1] / 2
+    draw = ImageDraw.Draw(tag)
+    middle = size[1] / 2
     if boxed:
         draw.rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), margin // 2, (*OUTLINE, 225))
     rim = 0 if boxed else max(height // 9, 1)
     draw.text((margin, middle), plain, colour, font, "lm", stroke_width=rim, stroke_fill=OUTLINE)
-    for place in (place for place, letter in enumerate(text) if letter == "θ"):
-        # Pillow's own font has no Greek, so θ is a zero with a bar.
-        start, end = (margin + font.getlength(plain[:n]) for n in (place, place + 1))
-        inset, level = (end - start) * 0.2, middle - 0.5
-        draw.line(
-            (start + inset, level, end - inset - 1, level), colour, max(round(height / 14), 1)
-        )
+    for place, letter in enumerate(text):
+        if letter == "θ":  # Pillow's own font has no Greek, so it is a zero with a bar
+            zero = font.getlength("0")
+            left = margin + font.getlength(plain[:place]) + 0.2 * zero
+            bar = (left, middle - 0.5, left + 0.6 * zero - 1, middle - 0.5)
+            draw.line(bar, colour, max(round(height / 14), 1))
     return np.asarray(tag)
 
 

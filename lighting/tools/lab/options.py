@@ -4,7 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable, Collection
 from dataclasses import fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lighting.tools.capture import FRAMES_A_SECOND
 from lighting.tools.lab import values
@@ -47,7 +47,7 @@ def _frame(text: str) -> float:
 
 PIXEL = whole(0, 32767)
 OPTIONS = (
-    Option("--time", "SECONDS", number(-1e9, 1e9), "the moment in the animation (default 0)"),
+    Option("--time", "SECONDS", number(-1e9, 1e9), "the moment (default 0, or where two differ)"),
     Option("--frame", "N", _frame, "the same, as N/60 seconds"),
     Option("--size", "WxH", values.size, "the canvas, in pixels"),
     Option("--samples", "N", whole(0, 64), "samples a pixel (default 4; 0 for no antialiasing)"),
@@ -78,14 +78,13 @@ def add_scene_options(parser: ArgumentParser, without: Collection[str] = ()) -> 
     for option in OPTIONS:
         if option.field in without:
             continue
-        how = {"type": option.parse, "metavar": option.metavar}
-        how |= {"action": "append"} if option.field in _REPEATABLE else {}
-        (moment if option.field == "seconds" else group).add_argument(
-            option.flag,
-            dest=option.field,
-            default=SUPPRESS,
-            help=option.help,
-            **(how if option.parse else {"action": "store_true"}),
+        how: dict[str, Any] = {"action": "store_true"}
+        if option.parse:
+            action = "append" if option.field in _REPEATABLE else "store"
+            how = {"action": action, "type": option.parse, "metavar": option.metavar}
+        owner = moment if option.field == "seconds" else group
+        owner.add_argument(
+            option.flag, dest=option.field, default=SUPPRESS, help=option.help, **how
         )
 
 
@@ -107,16 +106,20 @@ def join_values(arguments: list[str]) -> list[str]:
 
 
 def _goes_on(metavar: str, value: str, next_word: str) -> bool:
-    separator = "x" if metavar == "WxH" else "," if "," in metavar or metavar == "LIST" else None
-    if separator is None:
+    if metavar == "WxH":
+        return value.endswith("x") or next_word.startswith("x")
+    if "," not in metavar and metavar != "LIST":
         return False
-    too_few = len(values.split_list(value)) <= metavar.count(",") and next_word[-1:].isdigit()
-    too_few &= "=" not in metavar  # any number of values may follow
-    return value.endswith(separator) or next_word.startswith(separator) or too_few
+    if value.endswith(",") or next_word.startswith(","):
+        return True
+    has_fixed_count = "=" not in metavar
+    too_few = len(values.split_list(value)) <= metavar.count(",")
+    return has_fixed_count and too_few and next_word[-1:].isdigit()
 
 
 def settings_from(arguments: Namespace, **overrides: object) -> Settings:
     given = {**vars(arguments), **overrides}
+    given["moment_is_given"] = "seconds" in given
     given["show"] = tuple(dict.fromkeys(name for names in given.get("show", ()) for name in names))
     given["uniforms"] = tuple(dict(given.get("uniforms", ())).items())
     return Settings(
@@ -129,14 +132,20 @@ def render_command(settings: Settings, output: Path) -> str:
     words = ["lighting", "render", settings.lesson]
     for option in OPTIONS:
         value = getattr(settings, option.field)
-        if option.flag == "--frame" or value == getattr(Settings, option.field):
+        is_default = value == getattr(Settings, option.field)
+        if option.flag == "--time" and settings.canvas_count > 1:
+            is_default = False
+        if option.flag == "--frame" or is_default:
             continue
         if option.field == "uniforms":
-            words += [w for name, numbers in value for w in ("--set", f"{name}={_text(numbers)}")]
+            for name, numbers in value:
+                words += ["--set", f"{name}={_text(numbers)}"]
         elif option.field == "shaders" or (option.field == "shape" and value not in SHAPES):
             words += [option.flag, str(Path(value).absolute())]
+        elif option.parse:
+            words += [option.flag, _text(value, option.field)]
         else:
-            words += [option.flag, _text(value, option.field)][: 2 if option.parse else 1]
+            words.append(option.flag)
     return command_line(*words, "-o", str(output))
 
 

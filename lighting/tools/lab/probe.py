@@ -1,25 +1,20 @@
 """Why a pixel has its colour: the shader's own values from GL, beside the article's sum."""
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from lighting.tools.capture.replay import ReplayError, present
 from lighting.tools.capture.snapshot import Draw
-from lighting.tools.glsl.notes import CLIP, PICK
+from lighting.tools.glsl.notes import COLOUR
 from lighting.tools.lab import line_values
-from lighting.tools.lab.article_sum import ArticleSum, blend
-from lighting.tools.lab.line_values import LineValue
+from lighting.tools.lab.article_sum import article_sum
+from lighting.tools.lab.line_values import LineValue, Reading
 from lighting.tools.lab.pane import Pane
-from lighting.tools.lab.raycast import cast, triangles_near
-from lighting.tools.lab.space import Space
-from lighting.tools.vectors import Array, dots, face_normals, lengths, unit
-
-# The pixel's centre first, then a grid over it: antialiasing blends whatever shows there.
-_GRID = np.linspace(-0.01, 1.01, 7)
-_FOOTPRINT = np.array([(0.5, 0.5), *((x, y) for x in _GRID for y in _GRID)])
+from lighting.tools.lab.picking import Hit, pick
+from lighting.tools.messages import lab as words
+from lighting.tools.vectors import Array, as_bytes, lengths, unit
 
 
 @dataclass(frozen=True)
@@ -32,15 +27,15 @@ class Corner:
     weight: float
 
 
-@dataclass(frozen=True)
+@dataclass
 class Probe:
     """Vectors are in world space. Without a hit, or where the shader has none, they are None."""
 
     pixel: tuple[int, int]
-    hit: bool
-    verdict: str  # agrees, edge, differs or undefined
-    predicted: list[int]
     drawn: list[int]
+    hit: bool = False
+    verdict: str = "unpredicted"  # or agrees, edge, differs or undefined
+    predicted: list[int] | None = None
     position: list[float] | None = None
     normal: list[float] | None = None
     to_light: list[float] | None = None
@@ -60,151 +55,93 @@ class Probe:
         return facts | {"values": line_values.as_json(self.values)}
 
 
-class _Candidates(NamedTuple):
-    draw: Draw
-    space: Space
-    ndc: Array  # the footprint
-    triangles: Array
-    centre: int  # which of them GL draws at the pixel's centre, or -1
-    depth: float
-
-
+@np.errstate(all="ignore")  # a uniform may be NaN
 def probe(pane: Pane, pixel: tuple[int, int], drawn: list[int]) -> Probe:
     """`pixel` counts across the whole picture, which may hold two canvases."""
-    width, height = pane.runner.scene.size
+    width, height = pane.scene.size
     gl_pixel = (pixel[0] % width, height - 1 - pixel[1])
-    *rgb, alpha = np.clip(pane.frame.background, 0, 1)
-    background = np.rint(np.minimum(np.add(rgb, 1 - alpha), 1) * 255).astype(int)
-    missed = Probe(pixel, False, _verdict(background[None], drawn), background.tolist(), drawn)
+    found = Probe(pixel, drawn)
     try:
-        found = [_candidates(pane, draw, gl_pixel) for draw in pane.frame.draws]
+        draws = [pane.lit(draw) for draw in pane.frame.draws if not draw.is_offscreen]
+        hit, is_edge = pick(draws, gl_pixel)
     except ReplayError as error:
-        return replace(missed, verdict="undefined", remark=f"No values can be read: {error}.")
-    nearest = min(
-        (one for one in found if len(one.triangles)), key=lambda one: one.depth, default=None
-    )
-    if not nearest:
-        return missed
+        return replace(found, verdict="undefined", remark=words.UNREADABLE(reason=error))
+    if not hit:
+        found.predicted = _over_white(np.array(pane.frame.background))
+        found.verdict = _verdict(found.predicted, drawn, is_edge)
+        return found
 
-    draw, space, ndc, triangles, centre, _ = nearest
-    vertices, roles, scene = draw.fetch(triangles), pane.roles(draw), pane.runner.scene
-    clip = pane.replay.at_vertices(draw, vertices, [CLIP])[0].reshape(-1, 3, 4)
-    own = scene.vertices.take(triangles, axis=0, mode="clip")  # for what the shader has dropped
-    positions = vertices.get(roles.position or "", own)[..., :3].reshape(-1, 3, 3).astype(float)
-    normals = (
-        vertices.get(roles.normal or "", own[..., -3:])[..., :3].reshape(-1, 3, 3).astype(float)
-    )
-    per_vertex = roles.dot.in_vertex_shader if roles.dot else scene.name != "point-per-fragment"
-    article = ArticleSum(scene, draw, space.object_to_world, per_vertex)
+    draw = hit.lit.draw
+    reading = line_values.read(pane.replay, draw, hit.triangle, gl_pixel)
+    found.hit, found.draw = True, draw
+    found.position = (hit.weights @ hit.world_corners).tolist()
+    found.values = line_values.by_line(pane.replay, draw, hit.triangle, gl_pixel, reading)
+    _add_prediction(found, hit, reading, is_edge)
+    _add_vectors(found, hit, reading, pane.settings.normals == "smooth")
+    if any(one.name == "discard" and one.values[0] is not None for one in found.values):
+        found.remark = words.DISCARDS()
+    return found
 
-    weights, seen = cast(clip, ndc)
-    seen[0] = centre
-    # A sample takes its triangle's colour at the pixel's centre, even if that lies outside it.
-    weights = np.nan_to_num(weights[0, seen])
-    terms = article.inside(positions[seen], normals[seen], weights)
-    colours = np.where(seen[:, None] >= 0, terms.to_bytes(), background)
-    if centre < 0:
-        return replace(missed, verdict=_verdict(colours, drawn))
 
-    reading = line_values.read(pane.replay, draw, triangles[centre], gl_pixel)
-    values = line_values.by_line(pane.replay, draw, triangles[centre], gl_pixel, reading)
-    world_corners = space.from_clip(clip[centre])
-    result = Probe(
-        pixel,
-        True,
-        _verdict(colours, drawn),
-        colours[0].tolist(),
-        drawn,
-        blend(world_corners, weights[0]).tolist(),
-        ambient=terms.ambient[0].tolist(),
-        diffuse=np.nan_to_num(terms.diffuse[0]).tolist(),
-        values=values,
-        draw=draw,
-    )
-    if any(one.name == "discard" and one.values[0] is not None for one in values):
-        result = replace(
-            result, remark="The shader discards this fragment: what is behind it shows."
-        )
+def _add_prediction(found: Probe, hit: Hit, reading: Reading, is_edge: bool) -> None:
+    terms = article_sum(hit.lit.draw, hit.triangle, hit.weights)
+    if not terms:
+        return
+    if not np.isfinite(terms.ambient + terms.diffuse).all():
+        found.verdict = "undefined"
+        return
+    found.ambient, found.diffuse = terms.ambient.tolist(), terms.diffuse.tolist()
+    found.predicted = _over_white(np.append(terms.ambient + terms.diffuse, terms.alpha))
+    # An edge explains a difference only if the shader's own colour is the predicted one.
+    is_edge = is_edge and _are_alike(found.predicted, _over_white(reading.pixel[COLOUR]))
+    found.verdict = _verdict(found.predicted, found.drawn, is_edge)
+
+
+def _add_vectors(found: Probe, hit: Hit, reading: Reading, surface_is_flat: bool) -> None:
+    lit, roles = hit.lit, hit.lit.roles
     vectors = reading.pixel[list(roles.slots), :3]
-    if not roles.dot or not present(vectors).all():
-        remark = "No dot product of a normal and a light runs here, so there are no arrows."
-        return replace(result, remark=result.remark or remark)
+    if not (roles.dot and roles.normal and present(vectors).all()):
+        found.remark = words.NO_DOT()
+        return
     if not (np.isfinite(vectors).all() and lengths(vectors).all()):
-        return replace(result, verdict="undefined")
+        found.verdict = "undefined"
+        return
+    if roles.dot.in_vertex_shader:
+        vectors = unit(vectors)
+        found.corners = [_corner(hit, reading, number) for number in range(3)]
+    normal, to_light = lit.to_world(vectors)
+    found.normal, found.to_light = normal.tolist(), to_light.tolist()
+    found.dot = float(normal @ to_light)
+    found.angle = float(np.degrees(np.arccos(np.clip(unit(normal) @ unit(to_light), -1, 1))))
+    if attribute := lit.draw.attributes.get(roles.normal):
+        mesh_normal = hit.weights @ attribute.fetch(hit.triangle)[:, :3]
+        corners = hit.world_corners[None] if surface_is_flat else None
+        found.surface_angle = lit.surface_angles(normal[None], mesh_normal[None], corners).item()
 
-    normal, to_light = pane.to_world(draw, space, unit(vectors) if per_vertex else vectors)
-    surface = surface_normals(pane, space, world_corners[None], blend(normals[centre], weights[:1]))
-    corners = []
-    if per_vertex:
-        at_corners = np.nan_to_num(
-            pane.to_world(draw, space, reading.corners[list(roles.slots), :, :3])
-        )
-        corner_colours = article.inside(positions[[centre] * 3], normals[[centre] * 3], np.eye(3))
-        columns = (
-            world_corners,
-            *at_corners,
-            dots(*at_corners),
-            corner_colours.to_bytes(),
-            weights[0],
-        )
-        corners = [
-            Corner(*row) for row in zip(*(column.tolist() for column in columns), strict=True)
-        ]
-    return replace(
-        result,
+
+def _corner(hit: Hit, reading: Reading, number: int) -> Corner:
+    values = np.nan_to_num(reading.corners[:, number])
+    normal, to_light = hit.lit.to_world(values[list(hit.lit.roles.slots), :3])
+    return Corner(
+        position=hit.world_corners[number].tolist(),
         normal=normal.tolist(),
         to_light=to_light.tolist(),
         dot=float(normal @ to_light),
-        angle=float(np.degrees(np.arccos(np.clip(unit(normal) @ unit(to_light), -1, 1)))),
-        surface_angle=float(surface_angles(surface, normal[None])[0]),
-        corners=corners,
+        colour=as_bytes(values[COLOUR, :3]).tolist(),
+        weight=float(hit.weights[number]),
     )
 
 
-def surface_normals(pane: Pane, space: Space, world_corners: Array, mesh_normals: Array) -> Array:
-    """Square to the surface: the one that a shape's own normals describe, or else its triangles."""
-    own = unit(mesh_normals @ np.linalg.pinv(space.object_to_world[:3, :3]))
-    if pane.settings.normals != "smooth":
-        return own
-    flat = face_normals(world_corners)
-    return np.asarray(flat * np.sign(dots(flat, own))[:, None])
+def _over_white(rgba: Array) -> list[int]:
+    rgba = rgba.clip(0, 1)
+    return list(as_bytes(rgba[:3] + 1 - rgba[3]).tolist())
 
 
-def surface_angles(true_normals: Array, used_normals: Array) -> Array:
-    """Degrees between the shader's normals and the surface: 90 if right, below 0 if inside it."""
-    sines = dots(true_normals, used_normals)
-    along_surface = used_normals - true_normals * sines[:, None]
-    angles: Array = np.degrees(np.arctan2(sines, lengths(along_surface)))
-    return angles
+def _are_alike(colour: list[int], other: list[int]) -> bool:
+    return bool(abs(np.subtract(colour, other)).max() <= 1)
 
 
-def _candidates(pane: Pane, draw: Draw, gl_pixel: tuple[int, int]) -> _Candidates:
-    space, triangles = pane.space(draw), draw.elements.triangles
-    ndc = (_FOOTPRINT + gl_pixel - draw.viewport[:2]) / np.maximum(draw.viewport[2:], 1) * 2 - 1
-    position = draw.attributes.get(pane.roles(draw).position or "")
-    is_narrowed = False
-    if (
-        position
-        and space.object_to_clip is not None
-        and position.dtype == "f4"
-        and position.size > 2
-    ):
-        with suppress(IndexError):  # a draw that runs past its buffer
-            triangles = triangles_near(position.table[:, :3], triangles, space.object_to_clip, ndc)
-            is_narrowed = True
-    if not len(triangles):
-        return _Candidates(draw, space, ndc, triangles, -1, 3)
-    box = (gl_pixel[0] - 1, gl_pixel[1] - 1, 3, 3)
-    picks = pane.replay.at_pixels(draw, [PICK], box, triangles, sees_discarded=True)[0]
-    centre, depth = picks[1, 1, :2] if present(picks[1, 1, 0]) else (-1, 2)
-    if not is_narrowed:  # keep those that GL draws round about
-        kept = np.unique(picks[..., 0][present(picks[..., 0])]).astype(int)
-        triangles, centre = triangles[kept], np.searchsorted(kept, centre) if centre >= 0 else -1
-    return _Candidates(draw, space, ndc, triangles, int(centre), float(depth))
-
-
-def _verdict(colours: Array, drawn: list[int]) -> str:
-    if abs(colours[0] - drawn).max() <= 1:
+def _verdict(predicted: list[int], drawn: list[int], is_edge: bool) -> str:
+    if _are_alike(predicted, drawn):
         return "agrees"
-    within = (colours.min(axis=0) - 1 <= drawn) & (drawn <= colours.max(axis=0) + 1)
-    return "edge" if within.all() else "differs"
+    return "edge" if is_edge else "differs"

@@ -4,135 +4,148 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 import numpy as np
 
+from lighting.tools.capture.snapshot import Draw
 from lighting.tools.errors import printable
 from lighting.tools.lab.line_values import LineValue, source_of
 from lighting.tools.lab.probe import Probe
-from lighting.tools.vectors import Array
+from lighting.tools.messages import lab as words
+from lighting.tools.vectors import Array, as_bytes
 
 _VERDICTS = {
-    "agrees": "The drawn colour is the predicted one.",
-    "edge": "An edge crosses this pixel, so it can take colour from either side.",
-    "differs": "The drawn colour is not what the article's sum makes of the same uniforms.",
-    "undefined": "A vector has length zero here, and GL does not define its direction.",
+    "agrees": words.AGREES,
+    "edge": words.EDGE,
+    "differs": words.DIFFERS,
+    "undefined": words.UNDEFINED,
+    "unpredicted": words.UNPREDICTED,
 }
 _COLOUR_NAME = re.compile(
     "colou?r|rgb|ambient|diffuse|specular|albedo|tint|term|^red|^green|^blue|^allLight|FragData",
-    re.I,
+    re.IGNORECASE,
 )
+_STYLES = {"number": "36", "nan": "1;97;45", "absent": "2"}  # in a terminal
+_LABEL_COLUMNS = 12
+_CODE_COLUMNS = 56
 
 
-class Shown(NamedTuple):
-    """One value, under its line."""
-
+class Value(NamedTuple):
     text: str
-    colour: Array | None = None  # for a swatch
-    is_nan: bool = False
-    is_absent: bool = False
+    style: str = "number"  # or "nan", or "absent"
+    swatch: Array | None = None
 
 
 class Line(NamedTuple):
     number: int
     code: str
-    values: list[Shown]
+    values: list[Value]
 
 
-def rows(probe: Probe) -> list[tuple[str, str]]:
+def rows(probe: Probe) -> Iterator[tuple[str, Value]]:
     """Labels and values, in the order of the sum."""
-    table = [("pixel", f"{probe.pixel[0]}, {probe.pixel[1]}" + " (background)" * (not probe.hit))]
-    if probe.hit:
-        table.append(("position", _numbers(probe.position)))
-    if probe.normal:
-        table += [
-            ("normal", _numbers(probe.normal)),
-            ("vs surface", f"{probe.surface_angle:6.1f} degrees"),
-            ("to light", _numbers(probe.to_light)),
-            ("dot", f"{probe.dot:6.3f} at {probe.angle:.1f} degrees"),
-        ]
+    x, y = probe.pixel
+    yield words.PIXEL(), Value(f"{x}, {y}" if probe.hit else words.ON_BACKGROUND(x=x, y=y))
+    if probe.position:
+        yield words.POSITION(), Value(_numbers(probe.position))
+    if probe.normal and probe.to_light:
+        yield words.NORMAL(), Value(_numbers(probe.normal))
+        if probe.surface_angle is not None:
+            yield words.VS_SURFACE(), Value(words.DEGREES(angle=f"{probe.surface_angle:6.1f}"))
+        yield words.TO_LIGHT(), Value(_numbers(probe.to_light))
+        text = words.DOT_AT_ANGLE(dot=f"{probe.dot:6.3f}", angle=f"{probe.angle:.1f}")
+        yield words.DOT(), Value(text)
     for number, corner in enumerate(probe.corners):
-        table.append((f"corner {number}", f"{corner.dot:6.3f}, weight {abs(corner.weight):.3f}"))
-    if probe.hit:
-        table += [("ambient", _numbers(probe.ambient)), ("+ diffuse", _numbers(probe.diffuse))]
-    return [*table, ("predicted", _bytes(probe.predicted)), ("drawn", _bytes(probe.drawn))]
+        text = words.DOT_WITH_WEIGHT(dot=f"{corner.dot:6.3f}", weight=f"{abs(corner.weight):.3f}")
+        yield words.CORNER(number=number), Value(text)
+    if probe.ambient and probe.diffuse:
+        yield words.AMBIENT_TERM(), Value(_numbers(probe.ambient))
+        yield words.DIFFUSE_TERM(), Value(_numbers(probe.diffuse))
+    for label, colour in (words.PREDICTED, probe.predicted), (words.DRAWN, probe.drawn):
+        if colour:
+            text = " ".join(f"{channel:6}" for channel in colour)
+            yield label(), Value(text, swatch=np.divide(colour, 255))
 
 
-def conclusion(probe: Probe) -> str:
-    per_vertex = "Diffuse light blends the corners' dot products, by weight." * bool(probe.corners)
-    verdict = _VERDICTS[probe.verdict] * (probe.hit or not probe.remark)
-    return " ".join(filter(None, (probe.remark, per_vertex, verdict)))
+def conclusions(probe: Probe) -> Iterator[str]:
+    if probe.remark:
+        yield probe.remark
+    if probe.corners:
+        yield words.BLENDED()
+    if probe.hit or not probe.remark:
+        yield _VERDICTS[probe.verdict]()
 
 
-def listing(probe: Probe, suffix: str) -> tuple[str, list[Line]]:
+def listing(draw: Draw, values: list[LineValue], suffix: str) -> tuple[str, list[Line]]:
     """A shader's title, and its lines with their values. Blank lines and comments are left out."""
-    assert probe.draw
-    source, lines = source_of(probe.draw, suffix), []
-    values = [one for one in probe.values if one.suffix == suffix]
+    by_line: dict[int, list[LineValue]] = {}
+    for one in values:
+        if one.suffix == suffix:
+            by_line.setdefault(one.line, []).append(one)
+    source, lines = source_of(draw, suffix), []
     for number, text in enumerate(source.text.split("\n"), 1 + source.offset):
-        code = text.partition("//")[0].rstrip()
+        code = printable(text.partition("//")[0].rstrip())
         if code.strip() and not code.startswith("#version 100"):
-            own = [one for one in values if one.line == number]
-            lines.append(Line(number, code, [s for one in own for s in _shown(one, len(own) > 1)]))
-    place = "the triangle's corners 0, 1 and 2" if suffix == "vert" else "the pixel"
-    return f"{Path(source.file or suffix).name}, at {place}", lines
+            own = by_line.get(number, [])
+            shown = [value for one in own for value in _shown(one, with_name=len(own) > 1)]
+            lines.append(Line(number, code, shown))
+    title = words.AT_CORNERS if suffix == "vert" else words.AT_PIXEL
+    return printable(title(file=Path(source.file or suffix).name)), lines
 
 
 def as_text(probe: Probe, in_colour: bool = False) -> str:
-    def painted(value: Shown) -> str:
-        if not in_colour:
-            return value.text + "  <- not a number" * value.is_nan
-        style = "1;97;45" if value.is_nan else "2" if value.is_absent else "36"
-        text = f"\x1b[{style}m{value.text}\x1b[m"
-        if value.colour is not None:
-            text += " \x1b[48;2;{};{};{}m    \x1b[m".format(*_rgb(value.colour))
-        return text
-
-    lines = []
-    for suffix in ("vert", "frag") * probe.hit:
-        title, listed = listing(probe, suffix)
-        width = min(max(len(line.code) for line in listed), 56)
-        lines.append(printable(title))
-        for number, code, values in listed:
-            texts = [*[""] * (len(code) > width or not values), *map(painted, values)]
-            lines.append(f"{number:4}  {printable(code):{width}}  {texts[0]}".rstrip())
-            lines += [f"{'':{width + 8}}{text}" for text in texts[1:]]
-        lines.append("")
-    return "\n".join(
-        [*lines, *(f"{label:12}{value}" for label, value in rows(probe)), conclusion(probe)]
-    )
+    text = []
+    if probe.draw:
+        for suffix in "vert", "frag":
+            title, lines = listing(probe.draw, probe.values, suffix)
+            text += [title, *_in_columns(lines, in_colour), ""]
+    for label, value in rows(probe):
+        width = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in label)
+        text.append(label + " " * (_LABEL_COLUMNS - width) + value.text)
+    return "\n".join([*text, *conclusions(probe)])
 
 
-def _shown(one: LineValue, with_name: bool) -> Iterator[Shown]:
-    first = one.values[0]
-    are_alike = all(str(value) == str(first) for value in one.values)
+def _in_columns(lines: list[Line], in_colour: bool) -> Iterator[str]:
+    width = min(max(len(line.code) for line in lines), _CODE_COLUMNS)
+    for number, code, values in lines:
+        texts = [_for_terminal(value, in_colour) for value in values]
+        beside = texts.pop(0) if texts and len(code) <= width else ""
+        yield f"{number:4}  {code:{width}}  {beside}".rstrip()
+        yield from (" " * (width + 8) + text for text in texts)
+
+
+def _for_terminal(value: Value, in_colour: bool) -> str:
+    if not in_colour:
+        return words.NOT_A_NUMBER(value=value.text) if value.style == "nan" else value.text
+    text = f"\x1b[{_STYLES[value.style]}m{value.text}\x1b[m"
+    if value.swatch is not None:
+        text += " \x1b[48;2;{};{};{}m    \x1b[m".format(*as_bytes(value.swatch))
+    return text
+
+
+def _shown(one: LineValue, with_name: bool) -> Iterator[Value]:
+    """Once if all corners have the same value, and else for each."""
+    name = f"{one.name} " if with_name else ""
+    are_alike = all(str(value) == str(one.values[0]) for value in one.values[1:])
     for corner, value in enumerate(one.values[:1] if are_alike else one.values):
-        start = f"{corner}: " * (not are_alike) + f"{one.name} " * with_name
+        start = name if are_alike else f"{corner}: {name}"
         if value is None:
-            yield Shown(start + one.why_none, is_absent=True)
-        elif one.type.startswith("mat"):
-            for row in value.reshape(int(one.type[3]), -1).T:
-                yield Shown(start + _numbers(row), is_nan=bool(np.isnan(row).any()))
-        elif one.type[0] in "biu":
-            words = [str(bool(n)).lower() if one.type[0] == "b" else f"{n:.0f}" for n in value]
-            yield Shown(start + ("discarded" if one.name == "discard" else " ".join(words)))
+            yield Value(start + (words.DROPPED if one.is_dropped else words.NOT_RUN)(), "absent")
+        elif one.type[0] == "b":
+            yield Value(start + " ".join("true" if number else "false" for number in value))
+        elif one.type[0] in "iu":
+            yield Value(start + " ".join(f"{number:.0f}" for number in value))
         else:
-            is_nan = bool(np.isnan(value).any())
-            is_colour = len(value) > 2 and not is_nan and _COLOUR_NAME.search(one.name)
-            yield Shown(
-                start + _numbers(value), value[:3].clip(0, 1) if is_colour else None, is_nan
-            )
+            is_matrix = one.type.startswith("mat")
+            is_colour = not is_matrix and len(value) > 2 and _COLOUR_NAME.search(one.name)
+            for row in value.reshape(int(one.type[3]), -1).T if is_matrix else [value]:
+                if np.isnan(row).any():
+                    yield Value(start + _numbers(row), "nan")
+                else:
+                    yield Value(start + _numbers(row), swatch=row[:3] if is_colour else None)
 
 
-def _rgb(colour: Array) -> list[int]:
-    return [round(channel * 255) for channel in colour.tolist()]
-
-
-def _numbers(vector: Iterable[float] | None) -> str:
-    numbers = () if vector is None else vector
+def _numbers(numbers: Iterable[float]) -> str:
     texts = (f"{round(n, 3) + 0.0:6.3f}" if abs(n) < 1e5 else f"{n:6.3g}" for n in numbers)
     return " ".join(texts).replace("nan", "NaN")
-
-
-def _bytes(colour: list[int]) -> str:
-    return " ".join(f"{channel:6}" for channel in colour)

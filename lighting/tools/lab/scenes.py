@@ -8,6 +8,7 @@ from pyglm import glm
 from lighting.host.scene import Scene
 from lighting.tools.errors import LightingError
 from lighting.tools.lab.settings import Settings
+from lighting.tools.messages import lab as words
 
 
 def scene_for(article: Scene, settings: Settings) -> Scene:
@@ -28,22 +29,28 @@ def scene_for(article: Scene, settings: Settings) -> Scene:
 
 def refuse_what_it_lacks(article: Scene, settings: Settings) -> None:
     if not article.has_bulb and settings.light and math.hypot(*settings.light) < 1e-6:
-        raise LightingError("--light: a direction cannot be zero")
+        raise LightingError(words.ZERO_DIRECTION())
     if not article.has_bulb and settings.no_ambient:
-        raise LightingError(
-            f"--no-ambient: {article.name} has no such switch; its ambient light is the "
-            f"constant 0.3 in {article.name}.frag, which `lighting shaders DIR` lets you edit"
-        )
+        raise LightingError(words.NO_AMBIENT_SWITCH(lesson=article.name))
+    width, height = settings.size or article.size
+    width *= settings.canvas_count
+    x, y = settings.probe or (0, 0)
+    if x >= width or y >= height:
+        raise LightingError(words.OUTSIDE(x=x, y=y, width=width, height=height))
+
+
+def swing(camera: glm.mat4, world_centre: glm.vec3, around: float, up: float) -> glm.mat4:
+    """Turns the world about a centre, as it seems to when the camera orbits by those degrees."""
+    tilt = glm.rotate(glm.radians(up), glm.vec3(glm.row(camera, 0)))
+    turn = glm.rotate(glm.radians(-around), glm.vec3(0, 1, 0))
+    return glm.translate(world_centre) * tilt * turn * glm.translate(-world_centre)
 
 
 def _camera_matrix(
     camera: glm.mat4, world_centre: glm.vec3, size: tuple[int, int], settings: Settings
 ) -> glm.mat4:
     if settings.orbit != Settings.orbit:
-        around, up = map(glm.radians, settings.orbit)
-        world_right = glm.vec3(glm.row(camera, 0))
-        swing = glm.rotate(up, world_right) * glm.rotate(-around, glm.vec3(0, 1, 0))
-        camera = camera * glm.translate(world_centre) * swing * glm.translate(-world_centre)
+        camera = camera * swing(camera, world_centre, *settings.orbit)
     # Zooming out steps back. Zooming in changes the lens, so as not to cross the near plane.
     step_back = (camera * glm.vec4(world_centre, 1)).z * (1 / min(settings.zoom, 1) - 1)
     fit_in_half = min(size[0] / size[1], 1) if settings.canvas_count > 1 else 1

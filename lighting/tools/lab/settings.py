@@ -1,7 +1,7 @@
 """Everything that decides a picture. The defaults give the article's own."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lighting.tools.errors import LightingError
@@ -20,6 +20,7 @@ MAX_PIXELS = 40_000_000
 class Settings:
     lesson: str  # a name, or a path
     seconds: float = 0
+    moment_is_given: bool = field(default=True, compare=False)  # else two canvases pick their own
     size: tuple[int, int] | None = None  # of one canvas; None for the article's
     samples: int | None = None
     shaders: Path | None = None
@@ -48,3 +49,11 @@ class Settings:
     @property
     def canvas_count(self) -> int:
         return 2 if self.split or self.beside else 1
+
+    @property
+    def has_other_mesh(self) -> bool:
+        return self.shape != "cube" or self.normals is not None
+
+    def unmarked(self) -> "Settings":
+        """Without what is only drawn over the lesson's picture."""
+        return replace(self, show=(), probe=None, paint=None)

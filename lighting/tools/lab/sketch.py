@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from OpenGL import GL
 
-from lighting.tools.gpu.framebuffer import Framebuffer, Pixels, Size, fill_texture
+from lighting.tools.gpu.compositor import FILL_VIEWPORT
+from lighting.tools.gpu.framebuffer import Framebuffer, Pixels, fill_texture
 from lighting.tools.gpu.tool_program import ToolProgram, switched_on
 from lighting.tools.vectors import Array
 
@@ -17,7 +18,7 @@ ON_TOP, IF_TAIL_SHOWS, BY_DEPTH = range(3)
 class Marks(NamedTuple):
     """Strokes with round ends. A point is x and y in pixels from the top left, and a depth."""
 
-    tails: Array
+    tails: Array  # one point, or a row for each stroke
     tips: Array
     colour: Colour
     radius: float
@@ -79,7 +80,6 @@ void main() {
     float cover = clamp(outline.w + 0.5 - away, 0.0, 1.0) * (hidden ? shape.w : 1.0);
     colour = vec4(outline.w > 0.0 ? outline.rgb : paint.rgb, cover);
 }"""
-_TAG_VERTEX = "void main() { gl_Position = vec4(gl_VertexID % 2, gl_VertexID / 2, .5, 1) * 2 - 1; }"
 _TAG_FRAGMENT = """
 uniform sampler2D tag;
 uniform ivec2 top_left;
@@ -105,7 +105,7 @@ class Sketch:
             for pixels, x, y in tags:
                 height, width, _ = pixels.shape
                 top = canvas.size[1] - y
-                self._program(_TAG_VERTEX, _TAG_FRAGMENT).use(top_left=(left + x, top - 1))
+                self._program(FILL_VIEWPORT, _TAG_FRAGMENT).use(top_left=(left + x, top - 1))
                 fill_texture(self._texture, (width, height), pixels)
                 GL.glViewport(left + x, top - height, width, height)
                 GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
@@ -117,21 +117,18 @@ class Sketch:
         GL.glDeleteTextures([self._texture])
 
     def _marks(self, marks: Marks, canvas: Framebuffer, left: int) -> None:
-        whole = np.isfinite(marks.tails + marks.tips).all(axis=1)
+        tails, tips = np.broadcast_arrays(*np.atleast_2d(marks.tails, marks.tips))
+        whole = np.isfinite(tails + tips).all(axis=1)
         if not (count := int(whole.sum())):
             return
         sampler = "sampler2DMS" if canvas.samples else "sampler2D"
-        program = self._program(
-            *(s.replace("SAMPLER", sampler) for s in (_MARK_VERTEX, _MARK_FRAGMENT))
-        )
+        vertex_shader = _MARK_VERTEX.replace("SAMPLER", sampler)
+        program = self._program(vertex_shader, _MARK_FRAGMENT.replace("SAMPLER", sampler))
         program.use(size=canvas.size, left=left)
         GL.glBindTexture(canvas.texture_target, canvas.depth_texture)
         style = (marks.radius, marks.head, marks.rule, marks.if_hidden)
-        columns = {"tail": marks.tails[whole], "tip": marks.tips[whole]}
-        columns |= {
-            "style": np.tile(style, (count, 1)),
-            "colour": np.tile(marks.colour, (count, 1)) / 255,
-        }
+        columns = {"tail": tails[whole], "tip": tips[whole], "style": np.tile(style, (count, 1))}
+        columns["colour"] = np.tile(marks.colour, (count, 1)) / 255
         program.feed(columns, per_instance=True)
         for width in min(0.45 + marks.radius * 0.35, 1.3), 0:
             program.use(outline=(*np.divide(OUTLINE, 255), width))
@@ -141,7 +138,3 @@ class Sketch:
         if fragment_shader not in self._programs:
             self._programs[fragment_shader] = ToolProgram(vertex_shader, fragment_shader)
         return self._programs[fragment_shader]
-
-
-def stroke_scale(size: Size) -> float:
-    return float(max(min(size) / 300, 0.7) ** 0.75)

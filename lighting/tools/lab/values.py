@@ -6,7 +6,8 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from lighting.tools.capture.names import NAMES, path_of
+from lighting.tools.capture.names import COPY, NAMES, path_of
+from lighting.tools.errors import warn
 
 _LOOKALIKES = str.maketrans("−–—、。×*", "---,.xx")
 
@@ -98,7 +99,11 @@ def shader_line(text: str) -> tuple[str, int]:
 
 
 def lesson(text: str) -> str:
-    """One of ours, however it is typed, or else a path."""
+    """A copy's folder, or else one of ours however it is typed, or else a file."""
+    if (path(text) / COPY).is_file():
+        if text in NAMES:
+            warn(f"using the copy in ./{text}, and not the built-in lesson")
+        return str(path(text).absolute())
     try:
         return word(NAMES)(text)
     except ArgumentTypeError as error:

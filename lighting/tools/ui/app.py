@@ -1,21 +1,21 @@
 """The lab's window at work: the stage on the left, and the panel beside it."""
 
-import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import Any
 
 import glfw
-import numpy as np
 
 from lighting.host.window import IDLE_SECONDS, frames
 from lighting.tools.capture.python.lesson import Lesson
-from lighting.tools.errors import shown_path
+from lighting.tools.errors import say, shown_path, warn
+from lighting.tools.lab.fonts import use_a_drawable_language
 from lighting.tools.lab.settings import Settings
 from lighting.tools.lab.stage import Stage
+from lighting.tools.messages import lab as words
+from lighting.tools.ui import keys
 from lighting.tools.ui.controls import Controls
 from lighting.tools.ui.inputs import Inputs
-from lighting.tools.ui.no_panel import TitleAndTerminal
 from lighting.tools.ui.player import Player
 from lighting.tools.ui.screen import open_screen
 from lighting.tools.watch import LOOK_SECONDS, Watch
@@ -25,107 +25,132 @@ try:
     from lighting.tools.ui.gui import Gui
 
     WHY_NO_PANEL = ""
-except ImportError as error:  # it has no build for some machines, and needs a DLL on Windows
-    WHY_NO_PANEL = f"slimgui did not load ({error})"
-    if sys.platform == "win32" and not isinstance(error, ModuleNotFoundError):
-        WHY_NO_PANEL += "; it needs MSVCP140.dll, from Microsoft's Visual C++ Redistributable"
+except ImportError as error:  # slimgui has no build for some machines, and needs a DLL on Windows
+    WHY_NO_PANEL = str(error)
 
 _SETTLE_FRAMES = 3  # ImGui shows the outcome of a change a frame or two later
 _PANEL_SECONDS = 0.1  # between redraws while only the clock changes
 
 
 class App:
-    def __init__(
-        self, stack: ExitStack, settings: Settings, paused: bool, has_moment: bool
-    ) -> None:
+    def __init__(self, stack: ExitStack, settings: Settings, paused: bool) -> None:
         """`stack` closes things in reverse, so GL objects go before their window."""
-        width, height = settings.size or Lesson(settings.lesson).scene.size
-        width, height = size = settings.size or (2 * width, 2 * height)
-        canvases = (width * settings.canvas_count, height)
-        screen = stack.enter_context(open_screen(_title(settings), canvases, not WHY_NO_PANEL))
-        self.screen = screen
+        use_a_drawable_language()
+        size = settings.size
+        if not size:
+            width, height = Lesson(settings.lesson).scene.size
+            size = 2 * width, 2 * height
+        self._canvas_count = settings.canvas_count
+        picture_size = size[0] * settings.canvas_count, size[1]
+        self.screen = screen = stack.enter_context(open_screen(picture_size, not WHY_NO_PANEL))
         if not settings.size:
             screen.fit_canvases(screen.size_pixels[0] - screen.panel_pixels)
-        stage = stack.enter_context(closing(Stage(replace(settings, size=size))))
-        if settings.canvas_count > 1 and not has_moment:
-            stage.show(replace(stage.settings, seconds=_most_different_moment(stage)))
-        self.controls = Controls(stage, Player(stage.settings.seconds, not paused), screen)
+        self.stage = stack.enter_context(closing(Stage(replace(settings, size=size))))
+        self.controls = Controls(self.stage, Player(self.stage.settings.seconds, not paused))
         self._gui = None if WHY_NO_PANEL else stack.enter_context(closing(Gui()))
-        self._stand_in = (
-            TitleAndTerminal(screen, self.controls, WHY_NO_PANEL) if WHY_NO_PANEL else None
-        )
-        self._watch = Watch(stage.files())
-        self._frames_owed, self._next_look, self._next_panel = 0, 0.0, 0.0
+        if WHY_NO_PANEL:
+            warn(f"{words.NO_PANEL(reason=WHY_NO_PANEL)}\n{keys.as_text(self.controls)}")
+        self._watch = Watch(self.stage.files())
+        self._frames_owed = 0
+        self._next_look = self._next_panel = 0.0
+        self._printed_pixel: tuple[int, int] | None = None
         self._is_drawing = False
-        listeners: dict[Any, Any] = Inputs(screen, self.controls, self._gui).listeners() | {
+        self._listen(stack)
+        self._name_the_window()
+        glfw.show_window(screen.window)
+        screen.measure()
+
+    def run(self, frame_limit: int | None = None) -> None:
+        controls, drawn = self.controls, 0
+        for now in frames(self.screen.window):
+            self._look_for_saves(now)
+            if controls.changed or self._frames_owed or controls.player.turning or frame_limit:
+                self.frame(now)
+                drawn += 1
+                if drawn == frame_limit:
+                    break
+            else:
+                glfw.wait_events_timeout(IDLE_SECONDS)
+
+    def frame(self, now: float | None = None) -> None:
+        controls = self.controls
+        self._is_drawing = True
+        self._share_the_window()
+        if controls.changed:
+            self._frames_owed, controls.changed = _SETTLE_FRAMES, False
+        is_panel_due = self._frames_owed > 0
+        if now is not None:
+            controls.player.advance(now)
+            if is_panel_due or now >= self._next_panel:
+                is_panel_due, self._next_panel = True, now + _PANEL_SECONDS
+        controls.draw(pixels_only=controls.player.turning and not is_panel_due)
+        self.stage.present(0)
+        if self._gui and self.screen.shows_panel:
+            self._show_panel(self._gui, is_panel_due)
+        self._frames_owed = max(self._frames_owed - 1, 0)
+        glfw.swap_buffers(self.screen.window)
+        if is_panel_due:  # after the swap, so that no picture waits for the judge
+            controls.note_problems()
+            self._name_the_window()
+        if not self._gui:
+            self._print_a_new_probe()
+        self._is_drawing = False
+
+    def _listen(self, stack: ExitStack) -> None:
+        listeners: dict[Any, Any] = Inputs(self.screen, self.controls, self._gui).listeners() | {
             glfw.set_framebuffer_size_callback: lambda *_: self._damaged(),
             glfw.set_window_size_callback: lambda *_: self._damaged(),
             glfw.set_window_content_scale_callback: lambda *_: self._damaged(),
             glfw.set_window_refresh_callback: lambda _: self._damaged(draw_now=True),
         }
         for listen, listener in listeners.items():
-            listen(screen.window, listener)
-            # Events still come while all is closing.
-            stack.callback(listen, screen.window, lambda *_: None)
-        glfw.show_window(screen.window)
-        screen.measure()
+            listen(self.screen.window, listener)
+            stack.callback(listen, self.screen.window, lambda *_: None)  # events come to the end
 
-    def run(self, frame_limit: int | None = None) -> None:
-        drawn = 0
-        for now in frames(self.screen.window):
-            self._look_for_saves(now)
-            controls = self.controls
-            if controls.changed or self._frames_owed or controls.player.turning or frame_limit:
-                self.frame(now)
-                if (drawn := drawn + 1) == frame_limit:
-                    break
-            else:
-                glfw.wait_events_timeout(IDLE_SECONDS)
+    def _share_the_window(self) -> None:
+        """The window makes room for a second canvas, and the canvases take what room there is."""
+        if len(self.stage.panes) != self._canvas_count:
+            self._canvas_count = len(self.stage.panes)
+            self.screen.fit_canvases(self.stage.picture_size[0])
+        width, height = self.screen.size_pixels
+        size = max((width - self.screen.panel_pixels) // self._canvas_count, 1), height
+        if size != self.stage.canvas_size:
+            self.controls.change_view(size=size)
 
-    def frame(self, now: float | None = None) -> None:
-        controls, screen, stage = self.controls, self.screen, self.controls.stage
-        self._is_drawing = True
-        width, height = screen.size_pixels
-        controls.fit(max(width - screen.panel_pixels, 2), height)
-        if controls.changed:
-            self._frames_owed, controls.changed = _SETTLE_FRAMES, False
-        if now is not None:
-            controls.player.advance(now)
-        is_panel_due = self._frames_owed or (now or 0) >= self._next_panel
-        controls.draw(pixels_only=controls.player.turning and not is_panel_due)
-        stage.present(0)
-        left = stage.picture_size[0]
-        if is_panel_due:
-            self._next_panel = (now or 0) + _PANEL_SECONDS
-            self._refresh_panel((max(width - left, screen.panel_pixels), height))
-        if self._gui:
-            self._gui.picture.copy_to(0, left)
-        self._frames_owed = max(self._frames_owed - 1, 0)
-        glfw.swap_buffers(screen.window)
-        self._is_drawing = False
+    def _show_panel(self, gui: "Gui", is_due: bool) -> None:
+        controls, screen = self.controls, self.screen
+        left = self.stage.picture_size[0]
+        if is_due:
+            texts = controls.error, controls.notice, controls.scene.title, words.LESSON()
+            gui.be_ready_for(*texts, *controls.problems, *controls.lessons, *controls.shapes)
+            size = max(screen.size_pixels[0] - left, screen.panel_pixels), screen.size_pixels[1]
+            for key in gui.draw(size, screen.scale, lambda: panel.lay_out(controls)):
+                if key == "Esc":  # the button quits at once, even in full screen
+                    screen.quit()
+                else:
+                    keys.press(controls, screen, key)
+        gui.picture.copy_to(0, left)
 
-    def _refresh_panel(self, size: tuple[int, int]) -> None:
-        controls = self.controls
-        controls.note_problems()
-        if (title := _title(controls.settings)) != self.screen.title:
-            self.screen.title = title
-            self.screen.set_title(title)
-        if self._stand_in:
-            self._stand_in.update()
-        if self._gui:
-            texts = (controls.error, controls.notice, controls.scene.title, *controls.problems)
-            self._gui.be_ready_for("".join((*texts, *controls.lessons, *controls.shapes)))
-            self._gui.draw(size, self.screen.scale, lambda: panel.lay_out(controls))
+    def _name_the_window(self) -> None:
+        title = f"lighting: {shown_path(self.controls.settings.lesson)}"
+        if self.controls.error and not self.screen.shows_panel:
+            title += " - " + self.controls.error.partition("\n")[0]
+        self.screen.set_title(title)
+
+    def _print_a_new_probe(self) -> None:
+        probe = self.stage.probe
+        if probe and probe.pixel != self._printed_pixel:
+            from lighting.tools.lab.probe_text import as_text
+
+            say(as_text(probe))
+        self._printed_pixel = probe.pixel if probe else None
 
     def _look_for_saves(self, now: float) -> None:
         if now >= self._next_look:
             self._next_look = now + LOOK_SECONDS * 0.9
             if self._watch.saved():
                 self.controls.reload()
-            if (
-                self.controls.changed
-                and (files := self.controls.stage.files()) != self._watch.paths
-            ):
+            if self.controls.changed and (files := self.stage.files()) != self._watch.paths:
                 self._watch = Watch(files)
 
     def _damaged(self, draw_now: bool = False) -> None:
@@ -134,25 +159,3 @@ class App:
         # Windows and macOS stop our loop while the window is being resized.
         if draw_now and not self._is_drawing and 0 not in self.screen.size_pixels:
             self.frame()
-
-
-def _title(settings: Settings) -> str:
-    return f"lighting: {shown_path(settings.lesson)}".encode(errors="replace").decode()
-
-
-def _most_different_moment(stage: Stage) -> float:
-    """Two canvases open where they differ most. A mistake may not show at 0 seconds."""
-    settings, scene = stage.settings, stage.own_pane.runner.scene
-    if len(scene.vertices) > 100_000:
-        return 0
-    stage.show(replace(settings, size=(48, 48), probe=None))
-    moments, differences = np.linspace(0, scene.cycle_seconds, 24, endpoint=False).round(2), []
-    for seconds in moments:
-        stage.draw(seconds)
-        left, right = (pane.runner.canvas.read().astype(int) for pane in stage.panes)
-        shades = (
-            np.bincount(right[..., :3].sum(axis=2).ravel() // 12) > 30
-        ).sum()  # one flat face shows little
-        differences.append(abs(left - right).sum() * (10 if shades > 2 else 1))
-    stage.show(settings)
-    return float(moments[np.argmax(differences)])

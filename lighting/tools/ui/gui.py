@@ -19,8 +19,6 @@ _THEME = {
     imgui.Col.FRAME_BG_HOVERED: (1, 1, 1, 0.16),
     imgui.Col.FRAME_BG_ACTIVE: (1, 1, 1, 0.2),
     imgui.Col.BUTTON: _CONTROL,
-    imgui.Col.TAB: _CONTROL,
-    imgui.Col.TAB_SELECTED: _CHOSEN,
     imgui.Col.HEADER: _CHOSEN,
     imgui.Col.SLIDER_GRAB: _CLEAR,  # a slider fills up instead, under its digits
     imgui.Col.SLIDER_GRAB_ACTIVE: _CLEAR,
@@ -40,23 +38,27 @@ class Gui:
         self._renderer = OpenGLRenderer()  # type: ignore[no-untyped-call]
         self._has_chinese = False
         style = imgui.get_style()
-        style.window_padding, style.item_spacing, style.frame_padding = (12, 10), (6, 4), (5, 3)
-        style.window_border_size, style.frame_rounding, style.grab_min_size = 0, 3, 1
+        style.window_padding = (12, 10)
+        style.item_spacing = (6, 4)
+        style.frame_padding = (3, 3)
+        style.window_border_size = 0
+        style.frame_rounding = 3
+        style.grab_min_size = 1
         style.scrollbar_size = 10
         style.font_scale_main = 15 / 13  # at 15 points, ImGui picks its scalable font
         for name, colour in _THEME.items():
             style.colors[name] = colour
 
-    def be_ready_for(self, text: str) -> None:
+    def be_ready_for(self, *texts: str) -> None:
         """A Chinese font is large, so it is read only once there is something to show with it."""
-        if not self._has_chinese and needs_wider_font(text) and (path := chinese_font()):
+        if not self._has_chinese and needs_wider_font("".join(texts)) and (path := chinese_font()):
             self._has_chinese = True
             self.io.fonts.add_font_default()
             merged = imgui.FontConfig()
             merged.merge_mode = True
             self.io.fonts.add_font_from_memory_ttf(path.read_bytes(), 0, merged)
 
-    def draw(self, size: Size, scale: float, lay_out: Callable[[], None]) -> None:
+    def draw(self, size: Size, scale: float, lay_out: Callable[[], list[str]]) -> list[str]:
         points = (size[0] / scale, size[1] / scale)
         self.io.display_size = (points[0] + 1e-3, points[1] + 1e-3)  # the renderer rounds down
         self.io.display_framebuffer_scale = (scale, scale)
@@ -65,11 +67,8 @@ class Gui:
         imgui.set_next_window_pos((0, 0))
         imgui.set_next_window_size(points)
         flags = imgui.WindowFlags
-        imgui.begin(
-            "panel",
-            flags=flags.NO_TITLE_BAR | flags.NO_RESIZE | flags.NO_MOVE | flags.NO_BACKGROUND,
-        )
-        lay_out()
+        imgui.begin("panel", flags=flags.NO_TITLE_BAR | flags.NO_RESIZE | flags.NO_BACKGROUND)
+        clicked = lay_out()
         imgui.end()
         imgui.render()
         self.picture.resize(size)
@@ -81,6 +80,7 @@ class Gui:
         self._renderer.render(imgui.get_draw_data())
         GL.glColorMask(True, True, True, True)
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
+        return clicked
 
     def close(self) -> None:
         self._renderer.shutdown()  # type: ignore[no-untyped-call]

@@ -7,9 +7,7 @@ import glfw
 import numpy as np
 
 from lighting.host.window import ON_WAYLAND
-from lighting.tools.lab.bulb import BULB_RADIUS, bulb_on_canvas
-from lighting.tools.lab.sketch import stroke_scale
-from lighting.tools.lab.space import Space
+from lighting.tools.lab.view import BULB_RADIUS, View
 from lighting.tools.ui import keys
 from lighting.tools.ui.controls import Controls
 from lighting.tools.ui.screen import Screen
@@ -31,7 +29,9 @@ _DEGREES_PER_POINT = 0.4
 
 class Inputs:
     def __init__(self, screen: Screen, controls: Controls, gui: "Gui | None") -> None:
-        self._screen, self._controls, self._gui = screen, controls, gui
+        self._screen = screen
+        self._controls = controls
+        self._gui = gui
         self._cursor = self._pressed_at = (0.0, 0.0)  # pixels
         self._cursor_known = False
         self._held: str | None = None  # "panel", "bulb", "click" or "drag"
@@ -54,20 +54,14 @@ class Inputs:
         return self._cursor[0] >= self._controls.stage.picture_size[0]
 
     @property
-    def _on_canvas(self) -> tuple[float, float]:
-        """The cursor, in the canvas where it is or where its drag began."""
-        width = self._controls.stage.canvas_size[0]
-        start = (self._pressed_at if self._held else self._cursor)[0] // width * width
-        return self._cursor[0] - start, self._cursor[1]
-
-    @property
     def _on_bulb(self) -> bool:
         scene = self._controls.scene
         if self._held or not (scene.has_bulb and "light" in self._controls.settings.show):
             return self._held == "bulb"
-        bulb, in_view = bulb_on_canvas(Space(scene), np.array(scene.light, float))
-        reach = BULB_RADIUS * stroke_scale(scene.size) * (2.5 if in_view else 6)
-        return math.dist(bulb[0, :2], self._on_canvas) < reach
+        view = View(scene)
+        bulb, in_view = view.bulb_mark(np.array(scene.light, float))
+        reach = BULB_RADIUS * view.stroke_scale * (2.5 if in_view else 6)
+        return math.dist(bulb[:2], (self._cursor[0] % scene.size[0], self._cursor[1])) < reach
 
     def _on_key(self, _: object, key: int, scancode: int, action: int, modifiers: int) -> None:
         if modifiers & glfw.MOD_CONTROL and key == glfw.KEY_C:
@@ -78,7 +72,8 @@ class Inputs:
         name = _NAMED_KEYS.get(key) or (glfw.get_key_name(key, scancode) or "").upper()
         if not (name.isascii() and name.isalnum()) and 0 < key < 128:
             name = chr(key)
-        keys.press(self._controls, name, bool(modifiers & glfw.MOD_SHIFT), action == glfw.REPEAT)
+        shift = bool(modifiers & glfw.MOD_SHIFT)
+        keys.press(self._controls, self._screen, name, shift, action == glfw.REPEAT)
 
     def _on_crossing(self, _: object, _entered: int) -> None:
         if ON_WAYLAND:  # where GLFW does not say where it came in, until it moves
@@ -86,20 +81,19 @@ class Inputs:
 
     def _on_move(self, _: object, cursor_x: float, cursor_y: float) -> None:
         scale = self._screen.scale
-        (last_x, last_y), (x, y) = self._cursor, self._screen.to_pixels(cursor_x, cursor_y)
-        self._cursor, self._cursor_known = (x, y), True
+        last_x, last_y = self._cursor
+        self._cursor = x, y = self._screen.to_pixels(cursor_x, cursor_y)
+        self._cursor_known = True
         if self._held == "click" and math.dist(self._pressed_at, (x, y)) > _DRAG_POINTS * scale:
             self._held = "drag"
             last_x, last_y = self._pressed_at
-        if self._held == "bulb":
-            self._controls.move_bulb(self._on_canvas)
-        if self._held == "drag":
+        if self._held in ("bulb", "drag"):
+            turn = self._controls.carry_bulb if self._held == "bulb" else self._controls.orbit_by
             per_pixel = _DEGREES_PER_POINT / scale
-            self._controls.orbit_by((last_x - x) * per_pixel, (y - last_y) * per_pixel)
+            turn((last_x - x) * per_pixel, (y - last_y) * per_pixel)
         if self._gui and (self._on_panel or self._was_on_panel):
-            self._gui.io.add_mouse_pos_event(
-                (x - self._controls.stage.picture_size[0]) / scale, y / scale
-            )
+            panel_x = x - self._controls.stage.picture_size[0]
+            self._gui.io.add_mouse_pos_event(panel_x / scale, y / scale)
             self._controls.changed = True
         self._was_on_panel = self._on_panel
 
@@ -111,8 +105,11 @@ class Inputs:
             self._gui.io.add_mouse_button_event(0, down)
             self._controls.changed = True
         if down:
-            held = "panel" if self._on_panel else "bulb" if self._on_bulb else "click"
-            self._held, self._pressed_at = held, self._cursor
+            if self._on_panel:
+                self._held = "panel"
+            else:
+                self._held = "bulb" if self._on_bulb else "click"
+            self._pressed_at = self._cursor
             return
         if self._held == "click":
             x, y = (max(int(axis), 0) for axis in self._pressed_at)
@@ -120,10 +117,11 @@ class Inputs:
         self._held = None
 
     def _on_scroll(self, _: object, _across: float, notches: float) -> None:
+        notches = max(-20, min(notches, 20))
         if self._gui and self._on_panel:
             self._gui.io.add_mouse_wheel_event(0, notches)
             self._controls.changed = True
         elif self._on_bulb:
-            self._controls.move_bulb(self._on_canvas, notches)
+            self._controls.carry_bulb(0, 0, notches)
         else:
             self._controls.zoom_by(notches)

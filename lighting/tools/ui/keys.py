@@ -1,54 +1,55 @@
 """What each key does."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from lighting.tools.lab.settings import Settings
+from lighting.tools.messages import Message
+from lighting.tools.messages import lab as words
 from lighting.tools.ui.controls import MOVE, STRETCH, Controls
+from lighting.tools.ui.screen import Screen
 
-
-class Key(NamedTuple):
-    help: str
-    act: Callable[[Controls], None]
-    repeats: bool = False
-
-
-KEYS = {
-    "Space": Key("rotation", Controls.toggle_rotation),
-    "A": Key("ambient light", Controls.toggle_ambient),
-    "Right": Key("step", lambda controls: controls.player.step(1), repeats=True),
-    "Left": Key("step back", lambda controls: controls.player.step(-1), repeats=True),
-    "R": Key("reset", Controls.reset),
-    "Tab": Key("next lesson", Controls.next_lesson),
-    "F11": Key("full", Controls.toggle_full_screen),
-    "Esc": Key("quit", Controls.quit),
-    "L": Key("open or close the lab", Controls.toggle_lab),
-    "N": Key("show normals", lambda controls: controls.toggle_overlay("normals")),
-    "B": Key("show the light", lambda controls: controls.toggle_overlay("light")),
-    "S": Key("mistake beside fix", Controls.toggle_split),
-    "M": Key("next normal matrix", Controls.next_normal_matrix),
-    "F": Key("next kind of normals", Controls.next_normals),
-    "O": Key("next shape", Controls.next_shape),
-    "V": Key("article's view", Controls.article_camera),
-    "D": Key("dismiss the probe", Controls.dismiss_probe),
-    "P": Key("save picture", Controls.save_picture),
-    "C": Key("print the command for this picture", Controls.print_command),
+_FOR_SCREEN: dict[str, tuple[Message, Callable[[Screen], None]]] = {
+    "F11": (words.FULL_SCREEN, Screen.toggle_full_screen),
+    "H": (words.HIDE_PANEL, Screen.toggle_panel),
+    "Esc": (words.QUIT, Screen.escape),
 }
+_FOR_CONTROLS: dict[str, tuple[Message, Callable[[Controls], None]]] = {
+    "Space": (words.ROTATION, lambda controls: controls.player.toggle()),
+    "A": (words.AMBIENT_LIGHT, Controls.toggle_ambient),
+    "Right": (words.STEP, lambda controls: controls.player.step(1)),
+    "Left": (words.STEP_BACK, lambda controls: controls.player.step(-1)),
+    "R": (words.RESET, Controls.reset),
+    "Tab": (words.LESSON, Controls.next_lesson),
+    "L": (words.LAB_TAB, Controls.toggle_lab),
+    "N": (words.SHOW_NORMALS, lambda controls: controls.toggle_overlay("normals")),
+    "B": (words.SHOW_LIGHT, lambda controls: controls.toggle_overlay("light")),
+    "S": (words.SPLIT, Controls.toggle_split),
+    "M": (words.MATRIX, Controls.next_normal_matrix),
+    "F": (words.NORMALS, Controls.next_normals),
+    "O": (words.SHAPE, Controls.next_shape),
+    "V": (words.ARTICLE_VIEW, lambda controls: controls.change_view(orbit=Settings.orbit, zoom=1)),
+    "D": (words.DISMISS, lambda controls: controls.change(probe=None, paint=None)),
+    "P": (words.SAVE_PICTURE, Controls.save_picture),
+    "C": (words.PRINT_COMMAND, Controls.print_command),
+}
+KEYS = {name: label for name, (label, _) in (_FOR_CONTROLS | _FOR_SCREEN).items()}
 
 
-def press(controls: Controls, name: str, shift: bool = False, repeat: bool = False) -> None:
-    key = KEYS.get(name)
-    if key and (key.repeats or not repeat):
-        key.act(controls)
+def press(
+    controls: Controls, screen: Screen, name: str, shift: bool = False, repeat: bool = False
+) -> None:
+    if name in _FOR_SCREEN and not repeat:
+        _FOR_SCREEN[name][1](screen)
+    if name in _FOR_CONTROLS and (name in ("Right", "Left") or not repeat):
+        _FOR_CONTROLS[name][1](controls)
     for sliders in controls.light, STRETCH, MOVE:
-        if name in list(sliders.keys):
-            controls.nudge(sliders, sliders.keys.index(name), -1 if shift else 1)
+        if name in sliders.keys.split():
+            controls.nudge(sliders, sliders.keys.split().index(name), -1 if shift else 1)
     controls.changed = True
 
 
 def as_text(controls: Controls) -> str:
     """The list for a window that has no panel."""
-    rows = [(name, key.help) for name, key in KEYS.items()] + [
-        (" ".join(sliders.keys), f"raise {sliders.label.lower()} x, y, z; with Shift, lower")
-        for sliders in (controls.light, STRETCH, MOVE)
-    ]
-    return "\n".join(f"{name:7}{text}" for name, text in rows)
+    labels = KEYS | {sliders.keys: sliders.label for sliders in (controls.light, STRETCH, MOVE)}
+    rows = [f"{name:7}{label()}" for name, label in labels.items()]
+    return "\n".join([*rows, words.SHIFT_LOWERS()])

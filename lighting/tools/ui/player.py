@@ -13,6 +13,9 @@ class Player:
         self.turning = turning
         self._last: float | None = None  # forgotten, so that the pause is not caught up on
 
+    def toggle(self) -> None:
+        self.set_turning(not self.turning)
+
     def step(self, frames: int) -> None:
         self.set_turning(False)
         self.seconds += frames / FRAMES_A_SECOND

@@ -227,10 +227,10 @@ def test_the_probe_and_the_arrows_use_this_shaders_normal(gl, shaders):
             stage.draw(0.7)
             return stage.probe, (arrows.picture(0.7)[..., :3] == GREEN).all(axis=2)
 
-    right, right_arrows = look(None)
+    _, right_arrows = look(None)
     stale, stale_arrows = look(ROOT / "tests/cases/shaders/no-normal-matrix")
     assert stale.normal == pytest.approx([0, 0, 1])
-    assert (stale.verdict, stale.predicted) == ("differs", right.predicted)
+    assert (stale.verdict, stale.predicted) == ("unpredicted", None)
     assert stale.surface_angle < 60
     assert 0 < (stale_arrows & right_arrows).sum() * 2 + 1 < right_arrows.sum()
 

@@ -10,11 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lighting.tools.capture.names import NAMES
+from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.capture.snapshot import Attribute
 from lighting.tools.errors import LightingError
-from lighting.tools.lab.meshes.normals import flat
-from lighting.tools.lab.meshes.shapes import mesh_for
+from lighting.tools.lab.meshes.shapes import mesh_for, with_shape
 from lighting.tools.lab.overlays import GREEN, MAX_ARROWS, YELLOW, arrow_triangles
+from lighting.tools.lab.probe_text import as_text
 from lighting.tools.lab.settings import NORMAL_MATRICES, NORMALS, SHAPES, Settings
 from lighting.tools.lab.stage import Stage
 from tests.support import edit
@@ -94,17 +95,20 @@ def test_a_miss_predicts_the_background(gl):
         assert (found.hit, found.predicted, found.drawn) == (False, [colour] * 3, [colour] * 3)
 
 
-def test_the_probe_says_when_an_edited_shader_differs(lighting, shaders):
-    edit(shaders / "directional.frag", "vec3(0.3)", "vec3(0.32)")
-    assert (
-        "is not what the article's sum makes"
-        in lighting("probe directional 220 170 --shaders", shaders).stdout
-    )
-    assert "is the predicted one" in lighting("probe directional 220 170").stdout
-    changed = lighting(
-        "probe point 180 100 --set u_LightColor=1,0.5,0,1 --set u_AmbientColor=0,0,0.2,1"
-    )
-    assert "is the predicted one" in changed.stdout
+def test_only_the_articles_own_shaders_get_a_prediction(gl, shaders):
+    edit(shaders / "directional.frag", "void main", "// my comment\n\n  void  main")
+    assert probe("directional", (220, 170), shaders=shaders).verdict == "agrees"
+    edit(shaders / "directional.frag", "vec4(1.0, 0.0, 0.0", "vec4(0.0, 1.0, 0.0")
+    green = probe("directional", (220, 170), shaders=shaders)
+    assert (green.verdict, green.predicted, green.diffuse) == ("unpredicted", None, None)
+    assert green.drawn[1] > 0
+    assert green.angle == pytest.approx(90, abs=0.1)
+    assert "predicted " not in as_text(green)
+
+
+def test_the_prediction_follows_the_uniforms(gl):
+    uniforms = ("u_LightColor", (1, 0.5, 0, 1)), ("u_AmbientColor", (0, 0, 0.2, -0.5))
+    assert probe("point", (180, 100), uniforms=uniforms).verdict == "agrees"
 
 
 @pytest.mark.parametrize("light", [(0, 0, 0), (0, 0.5, 0), (0.1, 0.2, 0.3)])
@@ -161,12 +165,14 @@ def test_translation_leaves_the_shading_alone(picture):
     assert set(np.unique(here[..., 0])) <= set(np.unique(there[..., 0]))
 
 
-def test_a_cubes_normals_flat_and_summed(gl):
-    cube, summed = mesh_for("cube", None), mesh_for("cube", "smooth")
-    assert (flat(cube).vertices == cube.vertices[cube.indices]).all()
+@pytest.mark.parametrize("lesson", ["directional", "point"])
+def test_a_cubes_normals_flat_and_summed(gl, lesson):
+    cube = Lesson(lesson).scene
+    rows = cube.vertices if cube.indices is None else cube.vertices[cube.indices]
+    assert (with_shape(cube, "cube", "flat").vertices == rows).all()
+    summed = with_shape(cube, "cube", "smooth").vertices
+    assert summed[:, -3:] == pytest.approx(summed[:, :3] * 2 / 3**0.5, abs=1e-6)
     assert 30 < probe("point", (150, 146), normals="smooth").surface_angle < 45  # near a corner
-    assert len(summed.vertices) == 8
-    assert summed.normals == pytest.approx(summed.positions * 2 / 3**0.5, abs=1e-6)
 
 
 @pytest.mark.parametrize("shape", ["sphere", "torus"])

@@ -25,7 +25,7 @@ def main(folder, rounds):
     path = folder / "point.frag"
     good = path.read_text()
     with ExitStack() as stack:
-        app = App(stack, Settings("point", size=(64, 64), shaders=folder), False, True)
+        app = App(stack, Settings("point", size=(64, 64), shaders=folder), False)
         for number in range(1, rounds + 1):
             for text in f"oops {number}", f"{good}// {number}":
                 path.write_text(text)

@@ -19,7 +19,7 @@ from tests.support import need
 @pytest.fixture
 def controls(gl):
     with closing(Stage(Settings("point", probe=(180, 100)))) as stage:
-        controls = Controls(stage, Player(0, turning=False), None)
+        controls = Controls(stage, Player(0, turning=False))
         controls.draw()
         yield controls
 

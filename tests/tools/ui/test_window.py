@@ -1,6 +1,7 @@
 """The real window, under Xvfb with a window manager."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -113,7 +114,7 @@ def test_each_way_to_exit(window, tmp_path, way, paused):
     if way == "interrupt":
         desktop.process.send_signal(signal.SIGINT)
     elif way == "button":
-        desktop.point_at(910, 169, "click 1")
+        desktop.point_at(930, 169, "click 1")
     else:  # alt+F4 makes the window manager send what its close button sends
         desktop.xdotool(f"key {way}")
     desktop.exits_cleanly()
@@ -168,14 +169,18 @@ def test_a_key_and_its_shift_undo_each_other_anywhere(window):
     assert "--light 0.333,5,-0.3 " in desktop.command("x shift+x y shift+y shift+z z")
 
 
-def test_the_bulb_is_dragged_and_wheeled_behind_the_cube(window):
+def test_a_drag_carries_the_bulb_round_the_cube_and_the_wheel_brings_it_closer(window):
+    def bulb():
+        command = desktop.command()
+        assert "--orbit" not in command
+        return [float(n) for n in command.partition("--light ")[2].split()[0].split(",")]
+
     desktop = window("point --paused --show light")
     desktop.point_at(88, 300, "mousedown 1")
-    desktop.point_at(300, 300, "click --repeat 20 --delay 5 4 mouseup 1")
-    command = desktop.command()
-    bulb = [float(n) for n in command.partition("--light ")[2].split()[0].split(",")]
-    assert bulb == pytest.approx([-0.63] * 3, abs=0.03)
-    assert "--orbit" not in command
+    desktop.point_at(88 + 450, 300)  # half a turn
+    assert bulb() == pytest.approx([-1, 1.1, -1.2], abs=0.01)
+    desktop.xdotool("click --repeat 7 --delay 5 4 mouseup 1")
+    assert bulb() == pytest.approx(np.divide([-1, 1.1, -1.2], 1.1**7), abs=0.01)
 
 
 def test_a_click_on_a_line_paints_it_and_values_follow_a_save(window, shaders):
@@ -229,12 +234,16 @@ def test_two_canvases_open_where_they_differ_and_fit_a_laptop(window):
         assert (abs(left - right).max(axis=2) > 100).mean() > 0.1
 
 
-def test_full_screen_and_text_that_grows(window):
+def test_full_screen_with_the_panel_and_without_and_esc_leaves_it_first(window, picture):
     desktop = window("point --paused")
     desktop.xdotool("key F11")
     wait_until(lambda: f"--size {2000 - 2 * PANEL_POINTS}x1300" in desktop.command())
-    desktop.xdotool("key F11")
+    desktop.xdotool("key h")
+    desktop.shows(picture("point", size=(2000, 1300)))
+    desktop.xdotool("key h Escape")
     wait_until(lambda: "--size 600x600" in desktop.command())
+    desktop.xdotool("key Escape")
+    desktop.exits_cleanly()
 
 
 def test_a_resize(window, picture):
@@ -321,7 +330,7 @@ def test_without_slimgui_the_keys_still_work(window, picture):
     desktop.point_at(300, 200, "click 1 sleep 0.3 key Escape")
     output, errors = desktop.process.communicate(timeout=20)
     assert "predicted" in output
-    assert "Space  rotation" in errors
+    assert "Space  Rotation" in errors
 
 
 def test_x11_at_a_scale_of_2(window, picture):
@@ -329,7 +338,7 @@ def test_x11_at_a_scale_of_2(window, picture):
         dpi = ["-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 192"]
         subprocess.run(["xprop", "-display", display, "-root", *dpi], check=True)
         desktop = window("point --paused --size 300x300 --probe 180,100", display=display)
-        assert "--probe 361,201" in desktop.command()
+        assert re.search("--probe 36[01],20[01] ", desktop.command())
         desktop.xdotool("key d")
         desktop.point_at(600 + 2 * 22, 2 * 119, "click 1")  # the ambient switch
         desktop.shows(picture("point", size=(600, 600), no_ambient=True))

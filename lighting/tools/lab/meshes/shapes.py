@@ -7,15 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from lighting.host.scene import Scene
-from lighting.lessons import point
+from lighting.tools.errors import LightingError
 from lighting.tools.lab.meshes import normals
 from lighting.tools.lab.meshes.normals import Mesh
+from lighting.tools.messages.lab import OWN_LAYOUT
+from lighting.tools.vectors import dots, face_normals
 
 
 def with_shape(scene: Scene, shape: str, normals_kind: str | None) -> Scene:
-    """The scene with that mesh, laid out as the lesson's own is."""
-    if shape == "cube" and normals_kind != "smooth":
-        return scene
+    """The scene with that mesh, laid out as the lesson's own is. "cube" is the lesson's own."""
+    if scene.vertices.shape[1] < 6:
+        raise LightingError(OWN_LAYOUT())
+    if shape == "cube":
+        return _with_other_normals(scene, normals_kind) if normals_kind else scene
     mesh = mesh_for(shape, normals_kind)
     vertices = np.empty((len(mesh.vertices), scene.vertices.shape[1]), np.float32)
     vertices[:] = scene.vertices[0]  # for the colour, if it has one
@@ -25,13 +29,24 @@ def with_shape(scene: Scene, shape: str, normals_kind: str | None) -> Scene:
     return replace(scene, vertices=vertices, indices=mesh.indices)
 
 
+def _with_other_normals(scene: Scene, kind: str) -> Scene:
+    rows = scene.vertices.copy() if scene.indices is None else scene.vertices[scene.indices.ravel()]
+    # The first article's cube winds both ways, so the old normals say which side is out.
+    triangles = np.arange(len(rows) // 3 * 3, dtype=np.uint32).reshape(-1, 3)
+    is_clockwise = dots(face_normals(rows[triangles]), rows[triangles, -3:].sum(axis=1)) < 0
+    triangles[is_clockwise] = triangles[is_clockwise, ::-1]
+    old = Mesh(rows[:, [0, 1, 2, -3, -2, -1]], triangles.ravel())
+    new = normals.flat(old) if kind == "flat" else normals.smooth(old)
+    rows[old.indices, -3:] = new.normals[new.indices]
+    indices = None if scene.indices is None else np.arange(len(rows), dtype=np.uint32)
+    return replace(scene, vertices=rows, indices=indices)
+
+
 @lru_cache(maxsize=3)
 def mesh_for(shape: str, normals_kind: str | None) -> Mesh:
     if normals_kind:
         mesh = normals.wound_outward(mesh_for(shape, None))
         return normals.flat(mesh) if normals_kind == "flat" else normals.smooth(mesh)
-    if shape == "cube":  # the first article's winds both ways, so its normals cannot be worked out
-        return Mesh(point.VERTICES[:, [0, 1, 2, -3, -2, -1]], point.INDICES)
     if shape == "sphere":
         return _revolve(ring_radius=0, tube_radius=0.5, sweep=np.pi)
     if shape == "torus":
