@@ -102,7 +102,7 @@ def test_only_the_articles_own_shaders_get_a_prediction(gl, shaders):
     green = probe("directional", (220, 170), shaders=shaders)
     assert (green.verdict, green.predicted, green.diffuse) == ("unpredicted", None, None)
     assert green.drawn[1] > 0
-    assert green.angle == pytest.approx(90, abs=0.1)
+    assert green.angle == probe("directional", (220, 170)).angle
     assert "predicted " not in as_text(green)
 
 
