@@ -8,31 +8,36 @@ from lighting.tools.capture.names import NAMES
 from lighting.tools.cli import reports
 from lighting.tools.cli.commands import OUT, checked_settings
 from lighting.tools.errors import LightingError, say
+from lighting.tools.messages.comparing import REPORT_AT
 
 
 def compare(arguments: Namespace) -> int:
-    page, how = arguments.original, (arguments.canvas, arguments.click, arguments.timeout)
-    if page is None and any(how):
+    page = arguments.original
+    if page is None and (arguments.canvas or arguments.click or arguments.timeout):
         raise LightingError("--canvas, --click and --timeout need --original PAGE")
     path = reports.fresh_report(arguments.output, OUT / "compare")
     names = [arguments.lesson] if arguments.lesson else NAMES
     all_settings = [checked_settings(arguments, lesson=name) for name in names]
-    visit = None if page is None else reports.visit(page, *how)
+    # The browser starts first, and what follows loads in the meantime.
+    visit = None
+    if page is not None:
+        visit = reports.visit(page, arguments.canvas, arguments.click, arguments.timeout)
 
     from lighting.tools.capture.browser.page import canvases_of
     from lighting.tools.capture.replay import Replay
     from lighting.tools.compare import summary
     from lighting.tools.compare.compare_lesson import compare_lesson
     from lighting.tools.compare.compare_page import compare_page
+    from lighting.tools.compare.comparison import overall_word
     from lighting.tools.gpu.offscreen import offscreen_context
-    from lighting.tools.report import old_report as report
+    from lighting.tools.report import report
 
     with offscreen_context(), closing(Replay()) as replay:
-        if visit:
+        if visit is None:
+            results = [compare_lesson(settings, replay) for settings in all_settings]
+        else:
             source, is_named = without_secrets(page), bool(arguments.lesson)
             results = compare_page(canvases_of(visit), source, all_settings[0], is_named, replay)
-        else:
-            results = [compare_lesson(settings, replay) for settings in all_settings]
-    report.write(path, reports.typed_command(arguments.words), comparisons=results)
-    say(f"{summary.as_text(results)}\n\nReport: {path}")
-    return 0 if all(result.word == "match" for result in results) else 1
+    report.write_comparisons(path, reports.typed_command(arguments.words), results)
+    say(f"{summary.as_text(results)}\n\n{REPORT_AT(path=path)}")
+    return 0 if overall_word(results) == "match" else 1

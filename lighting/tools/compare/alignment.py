@@ -1,67 +1,62 @@
 """The two call lists side by side, and the differences that are there on purpose."""
 
+from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from lighting.tools.capture.calls import Call, Traced, same
-
-EXPECTED = {
-    "link check": "The link is checked before the program is used, because desktop GL raises an "
-    "error where WebGL only warns.",
-    "one buffer": "The point pages upload the same vertices into three buffers. One is enough.",
-    "by time": "The point pages wait for a switch and then turn by frame count. The port turns by "
-    "time from the start, so its first frame sends the same matrices once more.",
-}
+from lighting.tools.capture.snapshot import Place
 
 
-class Row(NamedTuple):
-    original: Call | None
-    port: Traced | None
-    mark: str  # "same", "differs", or a key of EXPECTED
+@dataclass
+class Row:
+    original: Traced | None  # WebGL's side
+    port: Traced | None  # OpenGL's side
+    mark: str  # "same", "differs", "cause" once that is proved, or a key of messages' ON_PURPOSE
+    place: Place | None = None  # of the side that is in doubt
+
+    @property
+    def call(self) -> Call:
+        """Either side's."""
+        traced = self.original or self.port
+        assert traced
+        return traced.call
 
 
-def align(original: list[Traced], port: list[Traced]) -> list[Row]:
-    calls = [traced.call for traced in original]
-    matcher = SequenceMatcher(
-        None, list(map(_key, calls)), [_key(one.call) for one in port], autojunk=False
-    )
+def align(theirs: list[Traced], trusted: list[Traced], is_page: bool = False) -> list[Row]:
+    def row(their: Traced | None, other: Traced | None) -> Row:
+        mark = "same" if their and other and same(their.call, other.call) else "differs"
+        place = Place(*their.origin) if their and their.origin else None
+        return Row(their, other, mark, place) if is_page else Row(other, their, mark, place)
+
     rows = []
-    for tag, start, end, port_start, port_end in matcher.get_opcodes():
-        left, right = calls[start:end], port[port_start:port_end]
+    matcher = SequenceMatcher(None, _keys(trusted), _keys(theirs), autojunk=False)
+    for tag, start, end, their_start, their_end in matcher.get_opcodes():
+        own, others = theirs[their_start:their_end], trusted[start:end]
         if tag == "equal":
-            pairs = zip(left, right, strict=True)
-            rows += [
-                Row(call, one, "same" if same(call, one.call) else "differs") for call, one in pairs
-            ]
+            rows += [row(their, other) for their, other in zip(own, others, strict=True)]
         else:
-            rows += [Row(call, None, "differs") for call in left] + [
-                Row(None, one, "differs") for one in right
-            ]
+            rows += [row(None, other) for other in others] + [row(their, None) for their in own]
     return rows
 
 
-def align_set_up(recorded: list[Traced], port: list[Traced]) -> list[Row]:
+def align_set_up(port: list[Traced], recorded: list[Traced]) -> list[Row]:
     """A call with no partner is meant only if the other side makes the very same call elsewhere."""
-    rows, calls = align(recorded, port), [traced.call for traced in recorded]
-    ours = [traced.call for traced in port]
-    for number, (call, traced, mark) in enumerate(rows):
-        lone = call or (traced.call if traced else [])
-        if mark != "differs" or (call and traced):
+    rows = align(port, recorded)
+    for row in rows:
+        if row.original and row.port:
             continue
-        has_twin = any(same(lone, other) for other in (ours if call else calls))
-        if lone[0] in ("useProgram", "getProgramParameter") and has_twin:
-            mark = "link check"
-        elif call and (
-            (lone[0] in ("createBuffer", "bufferData") and has_twin)
-            or lone[2:] in (["buffer3"], ["buffer4"])
-        ):
-            mark = "one buffer"
-        elif traced and lone[0] == "uniformMatrix4fv" and has_twin:
-            mark = "by time"
-        rows[number] = Row(call, traced, mark)
+        function = row.call[0]
+        has_twin = any(same(row.call, other.call) for other in (port if row.original else recorded))
+        uploads_again = function in ("createBuffer", "bufferData") and has_twin
+        if function in ("useProgram", "getProgramParameter") and has_twin:
+            row.mark = "link check"
+        elif row.original and (uploads_again or row.call[2:] in (["buffer3"], ["buffer4"])):
+            row.mark = "one buffer"
+        elif row.port and function == "uniformMatrix4fv" and has_twin:
+            row.mark = "by time"
     return rows
 
 
-def _key(call: Call) -> tuple[str, ...]:
-    """A call without its numbers, so that one with wrong numbers still lines up."""
-    return tuple(part for part in call if isinstance(part, str))
+def _keys(calls: list[Traced]) -> list[tuple[str, ...]]:
+    """Calls without their numbers, so that one with wrong numbers still lines up."""
+    return [tuple(part for part in traced.call if isinstance(part, str)) for traced in calls]

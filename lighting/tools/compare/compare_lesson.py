@@ -3,84 +3,144 @@
 from contextlib import closing
 from dataclasses import replace
 from difflib import unified_diff
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lighting.gl.shader_file import read_shader
-from lighting.tools.capture.names import NAMES
+from lighting.host.scene import Scene
+from lighting.tools.capture.names import FOLDER, NAMES
+from lighting.tools.capture.python.lesson import Lesson
+from lighting.tools.capture.python.runner import Runner
 from lighting.tools.capture.replay import Replay
-from lighting.tools.check.aim import aim_of
+from lighting.tools.capture.snapshot import Frame
 from lighting.tools.check.check import judge
 from lighting.tools.compare import recordings
 from lighting.tools.compare.alignment import align_set_up
-from lighting.tools.compare.comparison import STALE, Comparison, Pair, frame_of
+from lighting.tools.compare.article import Article
+from lighting.tools.compare.comparison import Comparison, Pair, worst_of
+from lighting.tools.compare.explanation import explain, mark_causes, unintended
 from lighting.tools.errors import LightingError, shown_path
+from lighting.tools.lab.scenes import scene_for
 from lighting.tools.lab.settings import Settings
 from lighting.tools.lab.stage import Stage
+from lighting.tools.messages import Message
+from lighting.tools.messages import comparing as say
 
 # No recorded frame shows a face turned from the bulb.
-_OTHER_VIEWS: dict[str, dict[str, Any]] = {
-    "from behind": {"orbit": (180, 0)},
-    "from below": {"orbit": (60, -70)},
-    "light moved": {"light": (-0.9, 0.7, 0.8)},
+_OTHER_VIEWS: dict[Message, dict[str, Any]] = {
+    say.FROM_BEHIND: {"orbit": (180, 0)},
+    say.FROM_BELOW: {"orbit": (60, -70)},
+    say.LIGHT_MOVED: {"light": (-0.9, 0.7, 0.8)},
 }
+_OTHER_VIEWS_SECONDS = 2.2
 
 
 def compare_lesson(settings: Settings, replay: Replay) -> Comparison:
-    with closing(Stage(replace(settings, samples=0), traces=True)) as stage:
-        runner = stage.own_pane.runner
-        name = runner.scene.name
+    with closing(Stage(replace(settings, samples=0, seconds=0), traces=True)) as stage:
+        name = stage.own_pane.runner.scene.name
         if name not in NAMES:
-            raise LightingError(
-                f"{name} has no original to compare with; `lighting check` judges any lesson"
-            )
-        recording, setup = recordings.load(name), runner.setup + stage.own_pane.frame.calls
-        pairs = []
-        for frame, controls in zip(recording.snapshot.frames, recording.controls, strict=True):
-            pair = Pair.of(
-                frame_of(stage, frame.seconds, size=frame.size, **controls), frame, frame.label
-            )
-            moved = f"The page's sliders had moved the bulb to {controls.get('light')}." * (
-                "light" in controls
-            )
-            pairs.append(pair._replace(remark=moved))
-        is_own = settings.lesson in NAMES
-        subject = (
-            "the port"
-            if is_own and not settings.shaders
-            else "your shaders"
-            if is_own
-            else "your script"
-        )
+            raise LightingError(say.NO_ORIGINAL(name=name))
+        lesson = Lesson(name)
+        with closing(Runner(lesson, lesson.scene, 0, traces=True)) as built_in:
+            return _Comparer(stage, built_in, replay).compare()
+
+
+class _Comparer:
+    def __init__(self, stage: Stage, built_in: Runner, replay: Replay) -> None:
+        self._stage = stage
+        self._runner = stage.own_pane.runner
+        self._scene = built_in.lesson.scene
+        self._article = Article(built_in, replay)
+        self._replay = replay
+        self._our_frames: dict[str, Frame] = {}  # by label; unlike a recording's, they have draws
+
+    def compare(self) -> Comparison:
+        recording, settings = recordings.load(self._scene.name), self._stage.settings
+        setup = self._runner.setup + self._stage.own_pane.frame.calls
         result = Comparison(
-            name, recording.source, subject, pairs, align_set_up(recording.snapshot.setup, setup)
+            self._scene.name,
+            recording.source,
+            "shaders" if settings.shaders else "port",
+            [self._recorded_pair(view) for view in recording.views],
+            align_set_up(setup, recording.setup),
+            notes=self._stage.problems(),
+            edits=_edits(self._runner.scene),
         )
-        result.edits, result.notes = _edits(stage), [f"{problem}." for problem in stage.problems()]
+        if settings.lesson not in NAMES:
+            result.subject = "script"
+        if result.edits or result.subject == "script":
+            self._add_other_views(result)
 
-        if result.edits or result.failed or not is_own:
-            with closing(Stage(Settings(name, samples=0))) as built_in:
-                for label, view in _OTHER_VIEWS.items() if result.edits or not is_own else ():
-                    theirs, ours = (frame_of(one, 2.2, **view) for one in (stage, built_in))
-                    remark = "No recording shows this view, so the built-in lesson stands in."
-                    pairs.append(Pair.of(theirs, ours, label)._replace(remark=remark))
-                if result.failed:
-                    result.explain(
-                        runner.snapshot(), built_in.own_pane.runner.snapshot(), name, replay
-                    )
-        elif runner.scene.has_bulb and (behind := runner.snapshot().other_side):
+        if result.failed:
+            self._explain(result)
+        elif result.subject == "port" and (behind := self._runner.snapshot().other_side):
             # shaders/ itself may have been edited.
-            causes = judge(behind, replay, aim_of(name))[0].causes
-            result.causes = [cause for cause in causes if cause.kind not in STALE]
-    if result.word == "match" and result.calls == "differ":
-        result.notes.append("Its calls differ from the original's, and draw the same picture.")
-    return result
+            result.causes = unintended(judge(behind, self._replay)[0].causes, result.name)
+        if result.word == "match" and result.calls_differ:
+            result.notes.append(say.OTHER_CALLS())
+        return result
+
+    def _recorded_pair(self, view: recordings.View) -> Pair:
+        theirs = self._their_frame(view.frame.seconds, view.settings)
+        pair = Pair.of(theirs, view.frame, view.frame.label)
+        if not pair.matches:
+            ours = self._built_in_pair(theirs, pair.label, view.settings)
+            if ours.trusted.seconds != theirs.seconds:
+                return ours._replace(remark=say.HEAD_START())
+        if "light" in view.settings:
+            return pair._replace(remark=say.SLIDERS_MOVED(light=view.settings["light"]))
+        return pair
+
+    def _add_other_views(self, result: Comparison) -> None:
+        as_it_is = self._their_frame(_OTHER_VIEWS_SECONDS, {})
+        for label, changes in _OTHER_VIEWS.items():
+            theirs = self._their_frame(_OTHER_VIEWS_SECONDS, changes)
+            if "light" in changes and np.array_equal(theirs.pixels, as_it_is.pixels):  # type: ignore[arg-type]
+                # The first article's light is a constant too. The second article has sliders.
+                said = result.differences if self._scene.has_bulb else result.notes
+                said.append(say.CONSTANT_LIGHT())
+            else:
+                pair = self._built_in_pair(theirs, label(), changes)
+                result.pairs.append(pair._replace(remark=say.NOT_RECORDED()))
+
+    def _explain(self, result: Comparison) -> None:
+        snapshot = self._runner.snapshot()
+        pairs = [self._article.pair(frame, [self._scene]) for frame in snapshot.frames]
+        result.causes, differences = explain(snapshot, pairs, result.name, self._replay)
+        result.differences += [difference.text for difference in differences]
+
+        worst = worst_of(result.pairs)
+        rows, ours = result.setup_rows + worst.rows, self._our_frames[worst.label]
+        mark_causes(rows, worst.theirs, ours, result.causes, self._replay)
+
+        settings = self._stage.settings
+        if settings != Settings(settings.lesson, seconds=0, samples=0, shaders=settings.shaders):
+            result.notes.append(say.OPTIONS_CHANGED())
+            for number, cause in enumerate(result.causes):  # then our lesson has no line to edit
+                if cause.place and Path(cause.place.file).parent == FOLDER:
+                    result.causes[number] = cause._replace(place=None)
+
+    def _their_frame(self, seconds: float, changes: dict[str, Any]) -> Frame:
+        settings = self._stage.settings
+        self._stage.show(replace(settings, **changes))
+        frame = self._runner.take(seconds)
+        self._stage.show(settings)
+        return frame
+
+    def _built_in_pair(self, theirs: Frame, label: str, changes: dict[str, Any]) -> Pair:
+        scene = scene_for(self._scene, Settings(self._scene.name, **changes))
+        pair = self._article.pair(replace(theirs, label=label), [scene])
+        self._our_frames[label] = pair.trusted
+        return pair
 
 
-def _edits(stage: Stage) -> dict[str, list[str]]:
-    scene, edits = stage.own_pane.runner.scene, {}
-    for source, suffix in zip(scene.shaders or (), ("vert", "frag"), strict=True):
-        ours = read_shader(f"{scene.name}.{suffix}").text
-        if lines := list(
-            unified_diff(ours.splitlines(), source.text.splitlines(), n=1, lineterm="")
-        ):
-            edits[shown_path(source.file_name)] = lines[2:]
+def _edits(scene: Scene) -> dict[str, list[str]]:
+    edits = {}
+    for source in scene.vertex_shader, scene.fragment_shader:
+        ours = read_shader(Path(source.file_name).name)
+        diff = unified_diff(ours.text.splitlines(), source.text.splitlines(), n=1, lineterm="")
+        if lines := list(diff)[2:]:  # without the files' names
+            edits[shown_path(source.file_name)] = lines
     return edits

@@ -9,52 +9,51 @@ from PIL import Image
 
 from lighting.tools.capture import FRAMES_A_SECOND
 from lighting.tools.capture.calls import Traced
-from lighting.tools.capture.snapshot import Frame, Snapshot
+from lighting.tools.capture.snapshot import Frame
+from lighting.tools.messages import comparing as say
 
 FOLDER = Path(__file__).parent / "recordings"
 
 
+class View(NamedTuple):
+    frame: Frame  # pixels and calls; a recording holds no shaders, and so no draws
+    settings: dict[str, Any]  # those that the page's size and controls gave
+
+
 class Recording(NamedTuple):
     source: str
-    snapshot: Snapshot  # pixels and calls; it holds no shaders, and so no draws
-    controls: list[dict[str, Any]]  # for each frame, the settings that the page's controls gave
+    setup: list[Traced]
+    views: list[View]
 
 
 def load(lesson_name: str) -> Recording:
     folder = FOLDER / lesson_name
     recording = json.loads((folder / "recording.json").read_bytes())
-    first = recording["frames"][0]
-    frames, controls = [], []
-    for entry in recording["frames"]:
-        changes: dict[str, Any] = {"no_ambient": True} if entry.get("ambient") is False else {}
-        changes |= (
-            {"light": tuple(entry["light"])} if entry.get("light") != first.get("light") else {}
-        )
-        with Image.open(folder / entry["image"]) as image:
-            pixels = np.asarray(image.convert("RGBA"))
-        seconds = (
-            entry["frame"] / FRAMES_A_SECOND if "frame" in entry else entry["elapsed_ms"] / 1000
-        )
-        calls = [Traced(call) for call in entry["calls"]]
-        frames.append(
-            Frame(
-                seconds,
-                tuple(entry["size"]),
-                [],
-                pixels,
-                calls,
-                label=_label(entry, first, changes),
-            )
-        )
-        controls.append(changes)
-    source = "{author}'s {page}, from {repository}".format(**recording["source"])
-    snapshot = Snapshot(frames, setup=[Traced(call) for call in recording["load"]])
-    return Recording(f"{source}, recorded in {recording['browser']}", snapshot, controls)
-
-
-def _label(entry: Any, first: Any, changes: dict[str, Any]) -> str:
-    parts = [f"frame {entry['frame']}" if "frame" in entry else f"{entry['elapsed_ms']} ms"]
-    parts += [f"{entry['size'][0]} wide"] * (entry["size"] != first["size"])
-    return ", ".join(
-        parts + ["bulb moved"] * ("light" in changes) + ["no ambient"] * ("no_ambient" in changes)
+    return Recording(
+        say.RECORDED_FROM(**recording["source"], browser=recording["browser"]),
+        [Traced(call) for call in recording["load"]],
+        [_view(folder, entry, recording["frames"][0]) for entry in recording["frames"]],
     )
+
+
+def _view(folder: Path, entry: Any, first_entry: Any) -> View:
+    if "frame" in entry:
+        seconds, label = entry["frame"] / FRAMES_A_SECOND, say.FRAME(number=entry["frame"])
+    else:
+        seconds, label = entry["elapsed_ms"] / 1000, say.MILLISECONDS(number=entry["elapsed_ms"])
+
+    width, height = entry["size"]
+    settings: dict[str, Any] = {"size": (width, height)}
+    if entry["size"] != first_entry["size"]:
+        label = say.OTHER_WIDTH(label=label, width=width)
+    if entry.get("light") != first_entry.get("light"):
+        settings["light"] = tuple(entry["light"])
+        label = say.BULB_MOVED(label=label)
+    if entry.get("ambient") is False:
+        settings["no_ambient"] = True
+        label = say.NO_AMBIENT(label=label)
+
+    with Image.open(folder / entry["image"]) as image:
+        pixels = np.asarray(image.convert("RGBA"))
+    calls = [Traced(call) for call in entry["calls"]]
+    return View(Frame(seconds, (width, height), [], pixels, calls, label=label), settings)

@@ -1,51 +1,46 @@
 """A comparison's outcome as a short table, and then each cause."""
 
-from lighting.tools.compare.comparison import Comparison
+from unicodedata import east_asian_width
 
-_HEADINGS = ("lesson", "frames", "calls", "state", "off edges", "pixels off", "verdict")
+from lighting.tools.compare.comparison import Comparison
+from lighting.tools.messages import comparing as say
 
 
 def as_text(results: list[Comparison]) -> str:
-    table = [_HEADINGS, *map(_row, results)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-    lines += [
-        "",
-        "off edges: the largest difference away from edges (1/255 is allowed)",
-        "pixels off: the most pixels beyond 1/255 in any frame (0.05% is allowed)",
-    ]
+    table = [[heading() for heading in say.HEADINGS], *map(_row, results)]
+    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    paragraphs = ["\n".join(_line(row, widths) for row in table)]
+    if any(result.pairs for result in results):
+        paragraphs.append(say.LEGEND())
     for result in results:
-        if found := remarks(result):
-            lines += ["", *(f"{result.name}: {remark}" for remark in found)]
-        for cause in result.causes:
-            lines += ["", cause.as_text()]
-    return "\n".join(lines)
+        if result.remarks:
+            paragraphs.append("\n".join(f"{result.name}: {remark}" for remark in result.remarks))
+        paragraphs += [cause.as_text() for cause in result.causes]
+    return "\n\n".join(paragraphs)
 
 
-def remarks(result: Comparison) -> list[str]:
-    is_unexplained = result.failed and not (result.causes or result.differences)
-    return [
-        *(
-            [f"{result.seen}{'; we cannot say why' * bool(is_unexplained)}"]
-            if result.failed
-            else []
-        ),
-        *result.differences,
-        *([result.unchecked] if result.unchecked and not result.causes else []),
-        *(f"{name} is edited" for name in result.edits),
-        *result.notes,
-    ]
+def _row(result: Comparison) -> list[str]:
+    frames = calls = state = off_edges = pixels_off = "-"
+    if pairs := result.pairs:
+        frames = f"{len(pairs) - len(result.failed)}/{len(pairs)}"
+        off_edges = f"{max(pair.difference.worst_off_edges for pair in pairs)}/255"
+        pixels_off = f"{max(pair.difference.share_off for pair in pairs):.3%}"
+        if any(pair.rows for pair in pairs):
+            calls = say.CELLS["differ" if result.calls_differ else "same"]()
+        if result.causes or result.differences:
+            state = say.CELLS["differs"]()
+        elif not result.failed:
+            state = say.CELLS["same"]()
+    return [result.name, frames, calls, state, off_edges, pixels_off, say.CELLS[result.word]()]
 
 
-def _row(result: Comparison) -> tuple[str, ...]:
-    differences = [pair.difference for pair in result.pairs]
-    state = "differs" if result.causes or result.differences else "-" if result.failed else "same"
-    return (
-        result.name,
-        f"{len(result.pairs) - len(result.failed)}/{len(result.pairs)}",
-        result.calls,
-        state,
-        f"{max(one.worst_off_edges for one in differences)}/255",
-        f"{max(one.share_off for one in differences):.3%}",
-        result.word,
+def _line(cells: list[str], widths: list[int]) -> str:
+    padded = (
+        cell + " " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True)
     )
+    return "  ".join(padded).rstrip()
+
+
+def _width(text: str) -> int:
+    """A terminal gives a Chinese character two columns."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

@@ -14,14 +14,14 @@ from PIL import Image
 
 from lighting.tools.capture.calls import Traced, matrix_rows, webgl_text
 from lighting.tools.check.verdict import Verdict
-from lighting.tools.compare.alignment import EXPECTED
-from lighting.tools.compare.comparison import Comparison
+from lighting.tools.compare.comparison import Comparison, overall_word
 from lighting.tools.compare.pixels import SHARE_ALLOWED, PixelDifference
 from lighting.tools.errors import printable, shown_path
 from lighting.tools.files import replacing
 from lighting.tools.gpu.framebuffer import Pixels, over_white
 from lighting.tools.messages import language
 from lighting.tools.messages import report as text
+from lighting.tools.messages.comparing import ON_PURPOSE
 from lighting.tools.messages.explanations import EXPLANATIONS
 
 MAX_ROWS = 400
@@ -36,7 +36,7 @@ def write_verdicts(path: Path, command: str, verdicts: Sequence[tuple[str, Verdi
 
 
 def write_comparisons(path: Path, command: str, comparisons: list[Comparison]) -> None:
-    word = max((one.word for one in comparisons), key=["match", "UNCHECKED", "DIFFERENT"].index)
+    word = overall_word(comparisons)
     _write(path, "comparisons.html", command=command, comparisons=comparisons, word=word)
 
 
@@ -61,7 +61,7 @@ def _write(path: Path, template: str, **contents: object) -> None:
         "language": language(),
         "time": datetime.now().astimezone().strftime("%Y-%m-%d %H:%M:%S %z"),
         "explanations": EXPLANATIONS,
-        "expected": EXPECTED,
+        "expected": ON_PURPOSE,
         "heat_colours": _heat_colours,
         "share_allowed": SHARE_ALLOWED,
         "max_rows": MAX_ROWS,

@@ -10,7 +10,7 @@ from lighting.tools.cli.copies import copy_lesson
 from lighting.tools.compare.compare_lesson import compare_lesson
 from lighting.tools.compare.pixels import measure
 from lighting.tools.lab.settings import Settings
-from tests.support import ROOT, SHADERS, edit
+from tests.support import ROOT, SHADERS, edit, rgb
 
 # The file, what is changed in it, and the kind of cause, or the difference, that must be said.
 MISTAKES = [
@@ -64,6 +64,85 @@ def test_the_cause_is_named(replay, tmp_path, file, old, new, said):
         assert (result.causes, result.differences[0][: len(said)]) == ([], said)
     else:
         assert [cause.kind for cause in result.causes] == [said]
+
+
+def compare_edited(replay, folder, name, *edits):
+    lesson = copy_lesson(name, folder, blank=False)[0]
+    for old, new in edits:
+        edit(lesson, old, new)
+    return compare_lesson(Settings(str(lesson)), replay)
+
+
+def marked(result):
+    rows = result.setup_rows + [row for pair in result.pairs for row in pair.rows]
+    return [row for row in rows if row.mark == "cause"]
+
+
+FAR_PLANE = ("0.1, 1000", "0.1, 50")
+LONGER_LIGHT = ("uniform3fv(location, scene.light)", "uniform3fv(location, 3 * scene.light)")
+
+
+@pytest.mark.parametrize(
+    ("name", "harmless", "mistake", "line"),
+    [
+        ("directional", FAR_PLANE, ("vec3(0, -1, 0)", "vec3(1, -1, 0)"), "scene.light)"),
+        ("directional", LONGER_LIGHT, ("glm.transpose(", "("), "False, normal_matrix)"),
+        ("directional", LONGER_LIGHT, ("4 * 6, 4 * 3", "4 * 6, 0"), "pointer(normal"),
+        ("directional", FAR_PLANE, ("0.2, 0.2, 0.2, 1", "0, 0, 0, 1"), "glClearColor"),
+        ("point", ("1, 100)", "1, 50)"), ("0.36, 0.36, 0.36", "0.2, 0.2, 0.2"), "u_ambient_color"),
+    ],
+)
+def test_only_the_call_that_causes_it_is_marked(replay, tmp_path, name, harmless, mistake, line):
+    rows = marked(compare_edited(replay, tmp_path, name, harmless, mistake))
+    [(file, text)] = {(row.place.file, row.place.text) for row in rows}
+    assert (file, line in text) == (str(tmp_path / "lesson.py"), True)
+
+
+def test_no_call_is_marked_for_a_mistake_in_a_shader(replay, tmp_path):
+    lesson, _, fragment = copy_lesson("directional", tmp_path, blank=False)
+    edit(lesson, *FAR_PLANE)
+    edit(fragment, "vec3(0.3)", "vec3(0.1)")
+    result = compare_lesson(Settings(str(lesson)), replay)
+    assert (result.word, marked(result)) == ("DIFFERENT", [])
+
+
+def test_the_first_articles_light_may_be_a_constant(replay, tmp_path):
+    result = compare_edited(replay, tmp_path, "directional", ("scene.light)", "(0, -1, 0))"))
+    assert result.word == "match"
+
+
+def test_a_bulb_that_ignores_the_sliders_is_the_reason_given(replay, tmp_path):
+    result = compare_edited(replay, tmp_path, "point", ("scene.light)", "(1, 1.1, 1.2))"))
+    assert all("bulb moved" in pair.label for pair in result.failed)
+    assert "does not follow `scene.light`" in result.differences[0]
+
+
+@pytest.mark.parametrize("first_frame", [0, 1])
+def test_half_a_degree_for_each_frame_matches(replay, tmp_path, first_frame):
+    counter = f"    frames = iter(range({first_frame}, 10**9))\n\n    def animation("
+    by_frame = ("DEGREES_PER_SECOND * milliseconds / 1000 % 360", "next(frames) * 0.5")
+    result = compare_edited(
+        replay, tmp_path, "point-stale", by_frame, ("    def animation(", counter)
+    )
+    assert (result.word, len(result.pairs)) == ("match", 12)
+
+
+def test_an_option_is_blamed_and_no_line_of_ours(replay):
+    for name in "directional", "point-stale":
+        result = compare_lesson(Settings(name, light=(0, 1, 0)), replay)
+        assert result.word == "DIFFERENT"
+        assert not any(cause.place and cause.place.file.endswith(".py") for cause in result.causes)
+        assert "normals turn" not in " ".join(result.remarks)
+        assert "options have changed" in result.remarks[-1]
+
+
+def test_a_copy_named_after_its_lesson_is_the_one_meant_by_every_command(lighting, tmp_path):
+    assert lighting("copy point point").returncode == 0
+    edit(tmp_path / "point/point.frag", "= v_Color", "= vec4(0.0, 1.0, 0.0, 1.0)")
+    assert lighting("compare point").returncode == lighting("check point").returncode == 1
+    assert lighting("render point -o a.png").returncode == 0
+    assert rgb(tmp_path / "a.png")[150, 150].tolist() == [0, 255, 0]
+    assert lighting("copy point another").returncode == 0
 
 
 def test_one_lesson_leaves_nothing_behind_for_the_next(replay, tmp_path):

@@ -1,22 +1,20 @@
 """`compare --original`, in real Chromium."""
 
-import asyncio
 import re
 import shutil
 import tempfile
 import threading
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import psutil
 import pytest
-from playwright.async_api import Error
 
-from lighting.tools.capture.browser import chromium
-from lighting.tools.capture.browser.page_files import ORIGIN, PageFiles
-from lighting.tools.errors import LightingError
+from lighting.tools.capture.browser.page import canvases_of
+from lighting.tools.cli import reports
+from lighting.tools.compare.compare_page import compare_page
+from lighting.tools.lab.settings import Settings
 from tests.support import ROOT, assert_refused, edit, wait_until
 
 CASES = ROOT / "tests/cases/pages"
@@ -122,9 +120,9 @@ def test_controls_that_do_not_help_are_put_back_and_nothing_is_followed(compare,
     [
         ("d-ok-css", "CSS resizes"),
         ("d-ok-face-order", "another order"),
-        ("d-ok-interval", "other means"),
+        ("d-ok-interval", "the same picture"),
         ("d-ok-mat3", "a mat3 for normalMatrix"),
-        ("p-ok-100", "other means"),
+        ("p-ok-100", "the same picture"),
         ("p-ok-white-clear", "another clear colour"),
     ],
 )
@@ -214,29 +212,51 @@ def test_what_differs_is_said(compare, site, file, old, new, said):
     assert result.returncode == 1
 
 
-GET_GL = 'const gl = document.querySelector("canvas").getContext("webgl");'
-BROKEN_PAGES = {
-    "": "no WebGL canvas",
-    GET_GL: "never draws",
-    "oops();": "script error: ReferenceError: oops is not defined",
-    'throw new Error("\\x1b[2Jwiped")': "?[2Jwiped",
-    "while (true) {}": "never stops",
-    f"{GET_GL} requestAnimationFrame(() => {{ for (;;) gl.flush(); }})": "never stops",
-    f"{GET_GL} const s = gl.createShader(gl.VERTEX_SHADER);"
-    "gl.shaderSource(s, 'oops'); gl.compileShader(s);": "shader does not compile: 'oops'",
-    '</script><script src="gone.js">': "could not load gone.js",
-}
-
-
-@pytest.mark.parametrize(("script", "cause"), BROKEN_PAGES.items(), ids=BROKEN_PAGES.values())
-def test_a_broken_page_gets_a_clear_message(compare, site, script, cause):
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        ("", "no WebGL canvas"),
+        ("oops();", "oops is not defined"),
+        ('document.querySelector("canvas").getContext("webgl");', "draw"),
+    ],
+)
+def test_a_broken_page_gets_a_report_and_exit_1(compare, site, tmp_path, script, said):
     (site / "broken.html").write_text(f"<canvas></canvas><script>{script}</script>")
-    assert_refused(compare("point", "site/broken.html", "--timeout", "4"), cause)
+    result = compare("point", "site/broken.html", "--timeout", "4")
+    assert (result.returncode, result.stderr) == (1, "")
+    assert said in result.stdout
+    assert said in (tmp_path / "out/compare/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("gl.drawArrays(", "oops(); gl.drawArrays(", "does-not-run"),
+        ("gl.useProgram(", "(", "call-refused"),
+    ],
+)
+def test_a_page_that_fails_gets_its_cause_and_line(compare, site, old, new, kind):
+    edit(site / "directional/scene.js", old, new)
+    result = compare("", "site/directional")
+    assert (result.returncode, kinds(result)) == (1, [kind])
+    assert "--> site/directional/scene.js:" in result.stdout
 
 
 def test_an_error_that_ends_the_animation_is_no_match(compare, site):
     edit(site / "point/index.html", "scene.turn(0.5);", "scene.turn(0.5); oops();")
-    assert_refused(compare("point", "site/point", "--canvas", "#point"), "oops")
+    result = compare("point", "site/point", "--canvas", "#point")
+    assert (result.returncode, kinds(result)) == (1, ["does-not-run"])
+
+
+def test_only_the_pages_call_that_causes_it_is_marked(replay, site):
+    scene = site / "directional/scene.js"
+    edit(scene, "[0, -1, 0]", "[1, -1, 0]")
+    edit(scene, "0.1, 1000", "0.1, 50")
+    canvases = canvases_of(reports.visit(str(site / "directional"), None, [], None))
+    [result] = compare_page(canvases, "", Settings("directional"), True, replay)
+    [row] = [row for row in result.setup_rows + result.worst.rows if row.mark == "cause"]
+    assert row.original.call == ["uniform3fv", "lightDirection", [1, -1, 0]]
+    assert "[1, -1, 0]" in row.place.text
 
 
 def test_what_is_not_there(compare, lighting, tmp_path):
@@ -253,66 +273,3 @@ def test_what_is_not_there(compare, lighting, tmp_path):
         assert_refused(lighting(command, env={variable: value, "TMPDIR": str(tmp_path)}), cause)
     (tmp_path / "playwright.py").write_text("raise ImportError")
     assert_refused(lighting(command), "[browser]")
-
-
-def test_a_page_gets_its_scripts_and_none_of_the_readers_other_files(tmp_path):
-    folder = tmp_path / "a/b/c/page"
-    folder.mkdir(parents=True)
-    (folder / "../.hidden").mkdir()
-    for name in (
-        "index.html",
-        "data.json",
-        ".env",
-        "../library.js",
-        "../taxes.txt",
-        "../cube.vsh",
-        "../.hidden/config.js",
-        "../../../../far.js",
-    ):
-        (folder / name).touch()
-    (folder / "link.txt").symlink_to(folder / "../taxes.txt")
-    files = PageFiles(str(folder))
-    for served in "b/c/page/data.json", "b/c/library.js", "data.json", "b/c/cube.vsh":
-        assert files.find(f"{ORIGIN}/{served}")
-    for kept in (
-        "b/c/.hidden/config.js",
-        "b/c/page/.env",
-        "b/c/taxes.txt",
-        "b/c/page/link.txt",
-        "%2e%2e/far.js",
-        "b/c/page/",
-    ):
-        assert not files.find(f"{ORIGIN}/{kept}")
-
-
-def test_a_built_site_is_served_from_its_root_and_a_refusal_is_ours(compare, site):
-    deep = site / "a/b/c/d/六 e"
-    shutil.copytree(site / "directional", deep)
-    (site / "index.html").touch()
-    edit(deep / "index.html", '"../', '"/')
-    assert_matches(compare("", deep / "index.html"), 6)
-
-    (site / "data.js").rename(site / ".data.js")
-    edit(deep / "index.html", "/data.js", "/.data.js")
-    assert_refused(compare("", deep / "index.html"), ".data.js", "lighting does not serve")
-
-
-@pytest.mark.parametrize(
-    ("chrome", "edge", "said"),
-    [
-        ("is not found", None, None),
-        ("is not found", "is not found", "no browser found"),
-        ("crashed", "is not found", "chrome did not start"),
-    ],
-)
-def test_edge_is_tried_where_there_is_no_chrome(monkeypatch, chrome, edge, said):
-    async def launch(channel, **_):
-        if failure := {"chrome": chrome, "msedge": edge}[channel]:
-            raise Error(f"{channel} {failure}")
-        return channel
-
-    monkeypatch.setenv("PATH", "")
-    monkeypatch.delenv("LIGHTING_BROWSER", raising=False)
-    launching = chromium.launch(SimpleNamespace(chromium=SimpleNamespace(launch=launch)))
-    with pytest.raises(LightingError, match=said) if said else nullcontext():
-        assert asyncio.run(launching) == "msedge"

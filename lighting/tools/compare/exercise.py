@@ -1,0 +1,149 @@
+"""The last word on a copy. An exercise must draw its lesson's picture; any other copy need not."""
+
+import re
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from pyglm import glm
+
+from lighting.host.scene import Scene
+from lighting.tools.capture.names import NAMES
+from lighting.tools.capture.python.lesson import Lesson
+from lighting.tools.capture.python.runner import Runner
+from lighting.tools.capture.python.script import watching_script
+from lighting.tools.capture.replay import Replay
+from lighting.tools.capture.snapshot import Place, Snapshot
+from lighting.tools.check.verdict import Cause, Verdict
+from lighting.tools.compare.article import Article
+from lighting.tools.compare.comparison import Pair, worst_of
+from lighting.tools.compare.explanation import explain, unintended
+from lighting.tools.compare.steps import blank_of, first_missing
+from lighting.tools.errors import shown_path
+from lighting.tools.messages import exercises as say
+
+_MARKER = re.compile(r"^\ufeff?# Exercise: ([\w-]+)", re.MULTILINE)
+
+
+def final_verdict(
+    path: Path, snapshot: Snapshot, verdict: Verdict, replay: Replay, seconds: float
+) -> Verdict:
+    """`path` is a copy's lesson.py, or a folder of shaders. `verdict` is the judge's of it."""
+    if not snapshot.lesson or snapshot.failure or not any(one.draws for one in snapshot.frames):
+        return verdict
+    marker = _MARKER.search(_text_of(path))
+    if marker and marker[1] not in NAMES:
+        reason = say.NO_SUCH_EXERCISE(name=marker[1], names=", ".join(NAMES))
+        return replace(verdict, unchecked=[reason])
+    if marker:
+        return _mark(path, Lesson(marker[1]), snapshot, verdict, replay, seconds)
+    if verdict.causes or snapshot.lesson not in NAMES:
+        return verdict
+
+    lesson = Lesson(snapshot.lesson)
+    pairs = _pairs(snapshot, lesson, lesson.scene, replay)
+    if worst_of(pairs).matches:
+        return verdict
+    causes, differences = explain(snapshot, pairs, lesson.name, replay)
+    texts = [cause.text for cause in causes + differences] or [worst_of(pairs).seen]
+    note = say.UNLIKE_THE_ARTICLE(difference=" ".join(texts))
+    return replace(verdict, notes=[*verdict.notes, note])
+
+
+def _mark(
+    path: Path, lesson: Lesson, snapshot: Snapshot, verdict: Verdict, replay: Replay, seconds: float
+) -> Verdict:
+    pairs = _pairs(snapshot, lesson, lesson.scene, replay)
+    if not worst_of(pairs).matches:
+        unfinished = _unfinished(path, lesson.name, snapshot, verdict, worst_of(pairs))
+        return unfinished or _wrong(snapshot, pairs, lesson.name, replay)
+    if lesson.name == "point-stale":  # it has no normal matrix to test
+        return _showing(worst_of(pairs), Verdict(summary=say.SHOWS_THE_MISTAKE()))
+    if verdict.causes:
+        return verdict
+
+    scene = _stretched(lesson.scene)
+    values = {
+        "placement": _numbers(scene.placement),
+        "camera_matrix": _numbers(scene.camera_matrix),
+    }
+    with watching_script(path, seconds, scene_values=values) as wait:
+        stretched = wait()
+    if stretched.failure or not stretched.frames:
+        reason = stretched.failure.text if stretched.failure else stretched.gave_up
+        return replace(verdict, unchecked=[say.NOT_SEEN_STRETCHED(reason=reason)])
+    pairs = _pairs(stretched, lesson, scene, replay)
+    if worst_of(pairs).matches:
+        return replace(verdict, unchecked=[], summary=say.DRAWS_THE_PICTURE(lesson=lesson.name))
+    wrong = _wrong(stretched, pairs, lesson.name, replay)
+    moment = say.STRETCHED_MOMENT(moment=wrong.moment)
+    return replace(wrong, notes=[say.ONLY_WHEN_STRETCHED()], moment=moment)
+
+
+def _pairs(snapshot: Snapshot, lesson: Lesson, scene: Scene, replay: Replay) -> list[Pair]:
+    with closing(Runner(lesson, scene, 0)) as runner:
+        article = Article(runner, replay)
+        return [article.pair(frame, [scene]) for frame in snapshot.frames]
+
+
+def _stretched(scene: Scene) -> Scene:
+    """Only the inverse-transpose lights this rightly, and faces turned from the light show.
+
+    The camera moves and not the light, because the article's light may be typed as a constant.
+    """
+    to_centre = glm.translate(glm.vec3(scene.placement[3]))
+    stretch = glm.translate(glm.vec3(0.1, -0.1, 0.05)) * glm.scale(glm.vec3(1.2, 0.8, 0.55))
+    orbit = glm.rotate(glm.radians(120), glm.vec3(0, 1, 0))
+    return replace(
+        scene,
+        placement=scene.placement * stretch,
+        camera_matrix=scene.camera_matrix * to_centre * orbit * glm.inverse(to_centre),
+    )
+
+
+def _unfinished(
+    path: Path, lesson: str, snapshot: Snapshot, verdict: Verdict, pair: Pair
+) -> Verdict | None:
+    blank = blank_of(lesson)
+    step = first_missing(blank, [frame.draws[-1] for frame in snapshot.frames if frame.draws])
+    if not step:
+        return None
+    steps = blank.shader_steps + blank.python_steps
+    number, is_in_shader = steps.index(step) + 1, step in blank.shader_steps
+    file = path.with_name(blank.shader) if is_in_shader else path
+    place = _todo(file, number)
+    if causes := unintended(verdict.causes, lesson):  # such as a misspelt name
+        where = f"{shown_path(file)}:{place.line}" if place else shown_path(file)
+        note = say.NEXT_STEP(number=number, count=len(steps), place=where, step=step.text)
+        return _showing(pair, Verdict(causes, notes=[note]))
+    text = say.STEP_MISSING(number=number, count=len(steps))
+    cause = Cause("terms" if is_in_shader else "uniform-unset", text, step.text, place)
+    return _showing(pair, Verdict([cause]))
+
+
+def _wrong(snapshot: Snapshot, pairs: list[Pair], lesson: str, replay: Replay) -> Verdict:
+    causes, differences = explain(snapshot, pairs, lesson, replay)
+    worst = worst_of(pairs)
+    text = f"{say.NOT_THE_PICTURE(lesson=lesson)} {worst.seen}"
+    unexplained = Cause("unexplained", text, say.COMPARE_PICTURES())
+    return _showing(worst, Verdict(causes or differences or [unexplained]))
+
+
+def _showing(pair: Pair, verdict: Verdict) -> Verdict:
+    put_right = None if pair.matches else pair.trusted.pixels
+    return replace(verdict, theirs=pair.theirs.pixels, put_right=put_right, moment=pair.label)
+
+
+def _todo(file: Path, number: int) -> Place | None:
+    for line_number, line in enumerate(_text_of(file).split("\n"), 1):
+        if f"TODO {number}:" in line:
+            return Place(str(file), line_number, line)
+    return None
+
+
+def _text_of(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+
+
+def _numbers(matrix: glm.mat4) -> list[float]:
+    return [number for column in matrix.to_list() for number in column]
