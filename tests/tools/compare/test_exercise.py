@@ -8,7 +8,9 @@ from lighting.tools.capture.names import NAMES, path_of
 from lighting.tools.capture.python.script import watching_script
 from lighting.tools.check.check import judge
 from lighting.tools.cli.copies import copy_lesson
+from lighting.tools.compare.compare_lesson import compare_lesson
 from lighting.tools.compare.exercise import final_verdict
+from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import use_language
 from tests.support import edit
 
@@ -102,6 +104,11 @@ def test_typing_the_article_leads_step_by_step_to_right(check, tmp_path, name):
     verdict = check(files[0])
     assert verdict.word == "right"
     assert ("deliberate mistake" if name == "point-stale" else "stretched") in verdict.summary
+
+
+@pytest.mark.parametrize("name", ["directional", "point-stale"])
+def test_the_article_as_typed_matches_its_recordings(replay, tmp_path, name):
+    assert compare_lesson(Settings(str(finished(name, tmp_path))), replay).word == "match"
 
 
 def test_a_deleted_comment_is_no_step_done(check, tmp_path):
