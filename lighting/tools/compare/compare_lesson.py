@@ -78,8 +78,6 @@ class _Comparer:
         elif result.subject == "port" and (behind := self._runner.snapshot().other_side):
             # shaders/ itself may have been edited.
             result.causes = unintended(judge(behind, self._replay)[0].causes, result.name)
-        if result.word == "match" and result.calls_differ:
-            result.notes.append(say.OTHER_CALLS())
         return result
 
     def _recorded_pair(self, view: recordings.View) -> Pair:

@@ -9,7 +9,6 @@ from lighting.tools.capture.browser.page import Canvas
 from lighting.tools.capture.replay import Replay
 from lighting.tools.capture.snapshot import Snapshot
 from lighting.tools.check.check import judge
-from lighting.tools.compare import differences
 from lighting.tools.compare.alignment import align
 from lighting.tools.compare.article import Article
 from lighting.tools.compare.comparison import Comparison, Pair, worst_of
@@ -39,7 +38,8 @@ def compare_page(
     if is_named and compared:
         compared = [min(compared, key=lambda found: _misfit(found[2]))]
     for number, canvas, result in compared:
-        _explain(result, canvas, replay)
+        if result.failed:
+            _explain(result, canvas, replay)
         if len(canvases) > 1:
             result.name = say.LESSON_ON_CANVAS(lesson=result.name, number=number)
     results = [result for _, _, result in compared]
@@ -93,21 +93,10 @@ def _forgiving_edges(pair: Pair, replay: Replay) -> Pair:
 
 
 def _explain(result: Comparison, canvas: Canvas, replay: Replay) -> None:
+    result.causes, measured = explain(canvas.snapshot, result.pairs, result.name, replay)
+    result.differences = [difference.text for difference in measured]
     worst = worst_of(result.pairs)
-    if result.failed:
-        result.causes, measured = explain(canvas.snapshot, result.pairs, result.name, replay)
-        result.differences = [difference.text for difference in measured]
-        rows = result.setup_rows + worst.rows
-        mark_causes(rows, worst.theirs, worst.trusted, result.causes, replay)
-        return
-    result.notes += differences.in_the_means(worst.theirs.draws[-1], worst.trusted.draws[-1])
-    if not np.allclose(worst.theirs.background, worst.trusted.background):
-        result.notes.append(say.OTHER_CLEAR_COLOUR())
-    if canvas.css_size != worst.theirs.size:
-        width, height = worst.theirs.size
-        result.notes.append(say.RESIZED_BY_CSS(width=width, height=height))
-    if result.calls_differ:
-        result.notes.append(say.OTHER_CALLS())
+    mark_causes(result.setup_rows + worst.rows, worst.theirs, worst.trusted, result.causes, replay)
 
 
 def _likely_lessons(snapshot: Snapshot, replay: Replay) -> list[str]:

@@ -85,6 +85,8 @@ class Comparison:
             sentences += [worst_of(self.pairs).seen, *self.differences]
             if not (self.causes or self.differences):
                 sentences.append(say.NO_REASON())
+        elif self.calls_differ and not self.causes:
+            sentences.append(say.OTHER_CALLS())
         if not self.causes:
             sentences += self.unchecked
         return sentences + [say.EDITED(file=file) for file in self.edits] + self.notes

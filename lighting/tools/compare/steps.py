@@ -26,50 +26,66 @@ class Blank(NamedTuple):
 
 
 def blank_of(lesson: str) -> Blank:
+    """In the reader's language."""
     if lesson == "directional":
-        shader_steps = [
-            Step(say.REVERSE_LIGHT(), "lightDirection"),
-            Step(say.TRANSFORM_NORMAL(normal="fragNormal", matrix="normalMatrix"), "normalMatrix"),
-            Step(say.CLAMPED_DOT(), "dot"),
-            Step(say.SUM_AND_MULTIPLY()),
-        ]
-        python_steps = [
-            Step(say.FEED_NORMAL(), "normal"),
-            Step(say.SEND_LIGHT(), "lightDirection"),
-            Step(say.SEND_NORMAL_MATRIX(matrix="normalMatrix"), "normalMatrix"),
-        ]
-        main = "{steps}\n\ngl_FragColor = vec4(1.0, 0.0, 0.0, 1.0);"
-        return Blank("directional.frag", main, "normal", shader_steps, python_steps)
-
-    python_steps = [
+        return Blank(
+            "directional.frag",
+            "{steps}\n\ngl_FragColor = vec4(1.0, 0.0, 0.0, 1.0);",
+            "normal",
+            [
+                Step(say.REVERSE_LIGHT(), "lightDirection"),
+                Step(
+                    say.TRANSFORM_NORMAL(normal="fragNormal", matrix="normalMatrix"), "fragNormal"
+                ),
+                Step(say.CLAMPED_DOT(), "dot"),
+                Step(say.SUM_AND_MULTIPLY()),
+            ],
+            [
+                Step(say.FEED_NORMAL(), "normal"),
+                Step(say.SEND_LIGHT(), "lightDirection"),
+                Step(say.SEND_NORMAL_MATRIX(matrix="normalMatrix"), "normalMatrix"),
+            ],
+        )
+    if lesson == "point-stale":
+        normal = Step(say.NORMALISE(normal="a_Normal"), "a_Normal")
+        return Blank(
+            "point-stale.vert",
+            "gl_Position = u_MvpMatrix * a_Position;\n\n{steps}\n\nv_Color = a_Color;",
+            "a_Normal",
+            _bulb_steps(normal, say.WAY_FROM(position="a_Position"), "v_Color"),
+            [Step(say.TURN_MVP_MATRIX(), "u_MvpMatrix")],
+        )
+    send_matrices = [
         Step(say.SEND_MODEL_MATRIX(), "u_ModelMatrix"),
         Step(say.SEND_NORMAL_MATRIX(matrix="u_NormalMatrix"), "u_NormalMatrix"),
     ]
-    if lesson == "point-stale":
-        shader, result = "point-stale.vert", "v_Color"
-        main = "gl_Position = u_MvpMatrix * a_Position;\n\n{steps}\n\nv_Color = a_Color;"
-        normal_step = Step(say.NORMALISE(normal="a_Normal"), "a_Normal")
-        way = say.WAY_FROM(position="a_Position")
-        python_steps = [Step(say.TURN_MVP_MATRIX(), "u_MvpMatrix")]
-    elif lesson == "point":
-        shader, result = "point.vert", "v_Color"
-        main = "gl_Position = u_MvpMatrix * u_ModelMatrix * a_Position;\n\n{steps}\n\n"
-        main += "v_Color = a_Color;"
-        text = say.TRANSFORM_NORMAL(normal="a_Normal", matrix="u_NormalMatrix")
-        normal_step = Step(text, "a_Normal")
-        way = say.WAY_FROM_TURNED()
-    else:
-        shader, result = "point-per-fragment.frag", "gl_FragColor"
-        main = "{steps}\n\ngl_FragColor = v_Color;"
-        normal_step = Step(say.NORMALISE(normal="v_Normal"), "v_Normal")
-        way = say.WAY_FROM(position="v_Position")
-    shader_steps = [
-        normal_step,
-        Step(way, "u_LightPosition"),
+    if lesson == "point":
+        normal = Step(say.TRANSFORM_NORMAL(normal="a_Normal", matrix="u_NormalMatrix"), "a_Normal")
+        return Blank(
+            "point.vert",
+            "gl_Position = u_MvpMatrix * u_ModelMatrix * a_Position;\n\n"
+            "{steps}\n\nv_Color = a_Color;",
+            "a_Normal",
+            _bulb_steps(normal, say.WAY_FROM_TURNED(), "v_Color"),
+            send_matrices,
+        )
+    normal = Step(say.NORMALISE(normal="v_Normal"), "v_Normal")
+    return Blank(
+        "point-per-fragment.frag",
+        "{steps}\n\ngl_FragColor = v_Color;",
+        "a_Normal",
+        _bulb_steps(normal, say.WAY_FROM(position="v_Position"), "gl_FragColor"),
+        send_matrices,
+    )
+
+
+def _bulb_steps(normal: Step, way_to_bulb: str, result: str) -> list[Step]:
+    return [
+        normal,
+        Step(way_to_bulb, "u_LightPosition"),
         Step(say.DIFFUSE_TERM(), "dot"),
         Step(say.SUM_OF_TERMS(result=result)),
     ]
-    return Blank(shader, main, "a_Normal", shader_steps, python_steps)
 
 
 def first_missing(blank: Blank, draws: list["Draw"]) -> Step | None:

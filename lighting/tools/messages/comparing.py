@@ -52,8 +52,6 @@ CONSTANT_LIGHT = Message(
     "Its light does not follow `scene.light`, so it stays where it is when a slider moves."
 )
 OPTIONS_CHANGED = Message("This command's options have changed the article's scene.")
-OTHER_CLEAR_COLOUR = Message("It has another clear colour, which looks the same on a white page.")
-RESIZED_BY_CSS = Message("It has a canvas of {width}x{height} that CSS resizes.")
 NEVER_TURNS = Message(
     "The page never turns, so whether its normals follow the turn was not checked. "
     "If it waits for something other than a switch, use --click SELECTOR."

@@ -116,20 +116,11 @@ def test_controls_that_do_not_help_are_put_back_and_nothing_is_followed(compare,
 
 
 @pytest.mark.parametrize(
-    ("name", "said"),
-    [
-        ("d-ok-css", "CSS resizes"),
-        ("d-ok-face-order", "another order"),
-        ("d-ok-interval", "the same picture"),
-        ("d-ok-mat3", "a mat3 for normalMatrix"),
-        ("p-ok-100", "the same picture"),
-        ("p-ok-white-clear", "another clear colour"),
-    ],
+    "name",
+    ["d-ok-css", "d-ok-face-order", "d-ok-interval", "d-ok-mat3", "p-ok-100", "p-ok-white-clear"],
 )
-def test_the_same_picture_by_other_means_matches(compare, name, said):
-    result = compare("", CASES / f"{name}.html")
-    assert_matches(result, 6)
-    assert said in result.stdout
+def test_the_same_picture_by_other_means_matches(compare, name):
+    assert_matches(compare("", CASES / f"{name}.html"), 6)
 
 
 @pytest.mark.parametrize(
