@@ -30,6 +30,14 @@ class MissingExtraError(LightingError):
         super().__init__(f"this needs the [{extra}] extra: {install}")
 
 
+def describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; try a smaller --size, fewer --samples or a smaller model"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'output'}: {error.strerror}"
+    return str(error)
+
+
 def shown_path(path: str | Path) -> str:
     """From the current folder, if it lies below that."""
     full = Path(path).absolute()
@@ -64,4 +72,4 @@ def say(text: str, styled: bool = False) -> None:
 
 
 def warn(message: object, named: bool = True) -> None:
-    print(printable("lighting: " * named + str(message)), file=sys.stderr)
+    print(printable(f"lighting: {message}" if named else str(message)), file=sys.stderr)

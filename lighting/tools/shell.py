@@ -9,7 +9,8 @@ def command_line(*words: str) -> str:
     if sys.platform != "win32":
         return shlex.join(words)
     line = " ".join(map(_quote_for_windows, words))
-    return "& " * line.startswith('"') + line  # or PowerShell takes the program's path for text
+    # Without the &, PowerShell takes a quoted program for text.
+    return f"& {line}" if line.startswith('"') else line
 
 
 def _quote_for_windows(word: str) -> str:

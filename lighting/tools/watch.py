@@ -1,5 +1,6 @@
 """Notices when files are saved."""
 
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +15,18 @@ class _Stamp(NamedTuple):
     inode: int
 
 
+_MISSING = _Stamp(0, 0, 0)
+
+
 class Watch:
     """It looks files up by name each time, so saving by renaming counts too."""
 
-    def __init__(self, paths: Iterable[Path]) -> None:
+    def __init__(self, paths: Iterable[Path], read_at_ns: int | None = None) -> None:
+        """`read_at_ns` is when the files were read, if a save may have come since."""
         self.paths = frozenset(paths)
-        self._loaded = self._seen = self._look()
+        self._seen = self._look()
+        late = range(read_at_ns, time.time_ns()) if read_at_ns else ()
+        self._loaded = [_MISSING if stamp.modified in late else stamp for stamp in self._seen]
         self._steady_looks = 0
 
     def saved(self) -> bool:
@@ -42,5 +49,5 @@ def _stamp(path: Path) -> _Stamp:
     try:
         status = path.stat()
     except OSError:
-        return _Stamp(0, 0, 0)
+        return _MISSING
     return _Stamp(status.st_size, status.st_mtime_ns, status.st_ino)

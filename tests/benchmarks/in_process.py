@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from lighting.tools.cli.arguments import parse
-from lighting.tools.cli.main import prepare_process
+from lighting.tools.cli.process import prepare_process
 from lighting.tools.lab.options import settings_from
 
 

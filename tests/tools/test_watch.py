@@ -1,5 +1,7 @@
 """When the watch counts a shader as saved. The window asks it twenty times a second."""
 
+import time
+
 import pytest
 
 from lighting.tools.watch import Watch
@@ -14,6 +16,13 @@ def test_a_save_counts_once_at_the_second_look(shaders):
     assert not any(answers(watch, 3))
     (shaders / "point.frag").write_text("new")
     assert answers(watch, 4) == [False, True, False, False]
+
+
+def test_a_save_while_the_files_were_in_use_counts(shaders):
+    read_at = time.time_ns()
+    time.sleep(0.02)  # a file's clock is coarse
+    (shaders / "point.frag").write_text("new")
+    assert answers(Watch(shaders.iterdir(), read_at), 2) == [True, False]
 
 
 FIRST_HALVES = {"emptied": lambda path: path.write_text(""), "removed": lambda path: path.unlink()}

@@ -1,134 +1,109 @@
-"""`lighting check`: finds out what PATH is, has it watched, and says the verdict."""
+"""`lighting check`: of one submission, again on each save, or of a class."""
 
+import glob
 import json
-import re
 import time
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
-from lighting.tools.capture.browser.page_files import web_address
-from lighting.tools.capture.names import COPY, NAMES, path_of, shaded_in
-from lighting.tools.capture.python.script import watching_script
+from lighting.tools.capture.browser.page_files import web_address, without_secrets
 from lighting.tools.cli import reports
+from lighting.tools.cli.checker import Checker
 from lighting.tools.cli.commands import OUT
-from lighting.tools.errors import LightingError, say, warn
-from lighting.tools.watch import LOOK_SECONDS, Watch
+from lighting.tools.cli.submission import find_submission
+from lighting.tools.errors import LightingError, describe, say, warn
+from lighting.tools.messages import commands as messages
+from lighting.tools.watch import LOOK_SECONDS
 
 if TYPE_CHECKING:
-    from lighting.tools.capture.snapshot import Snapshot
-
-Snapshots = Callable[[], dict[str, "Snapshot"]]  # each under its name, if there are several
+    from lighting.tools.check.verdict import Verdict
 
 
 def check(arguments: Namespace) -> int:
-    kind, target = _what_is(arguments.path)
-    if arguments.watch and kind == "URL":
-        raise LightingError("--watch needs files to watch; name the page's file, not its address")
-    with ExitStack() as stack:
-        replay = None
-        while True:
-            started = time.time_ns()
-            path = reports.fresh_report(arguments.output, OUT / "check")
-            with ExitStack() as one_run:
-                snapshots = _start(
-                    one_run, kind, target, arguments.timeout or reports.DEFAULT_SECONDS
-                )
-                from lighting.tools.capture.replay import Replay
-                from lighting.tools.check.together import judge_all
-                from lighting.tools.gpu.offscreen import offscreen_context
-                from lighting.tools.report import report
-
-                if not replay:
-                    stack.enter_context(offscreen_context())
-                    replay = stack.enter_context(closing(Replay()))
-                found = snapshots()
-            verdict = judge_all(found, replay)
-            command = reports.typed_command(arguments.words)
-            report.write_verdicts(path, command, [(arguments.path, verdict)])
-            say(
-                json.dumps(verdict.as_json())
-                if arguments.json
-                else f"{verdict.as_text()}\nReport: {path}"
-            )
-            if not arguments.watch:
-                return int(verdict.word != "right")
-            _wait_for_save(
-                {Path(target), *(Path(f) for one in found.values() for f in one.files)}, started
-            )
-            if not arguments.json:
-                say(time.strftime("\n---- saved at %X ----\n"))
+    paths = [path for typed in arguments.paths for path in _expanded(typed)]
+    if len(paths) > 1 and arguments.watch:
+        raise LightingError(messages.WATCH_NEEDS_ONE())
+    if len(paths) > 1:
+        return _check_class(paths, arguments)
+    _refuse_unused_options(paths[0], arguments)
+    with Checker(arguments) as checker:
+        if arguments.watch:
+            _watch(checker, paths[0], arguments)
+        return _check_one(checker, paths[0], arguments)
 
 
-def _what_is(text: str) -> tuple[str, str]:
-    if web_address(text):
-        return "URL", text
-    path = Path(text).expanduser()
-    if text.startswith("file:"):
-        return "page", text
-    if not path.exists() and text in NAMES:
-        return "script", str(path_of(text))
-    if not path.exists():
-        raise LightingError(f"{text}: no such file or folder")
-    if path.is_dir():
-        scripts, pages = sorted(path.glob("*.py")), sorted(path.glob("*.html"))
-        if (path / COPY).exists():
-            return "script", str(path / COPY)
-        if len(pages) == 1 or (path / "index.html").exists():
-            return "page", str(path)
-        if len(scripts) == 1 or (path / "main.py").exists():
-            return "script", str(scripts[0] if len(scripts) == 1 else path / "main.py")
-        if shaded_in(path):
-            return "shaders", str(path)
-        raise LightingError(
-            f"{text} has no one script or page, and no shader named after a lesson; name a file"
-        )
-    kinds = {r"\.pyw?": "script", r"\.x?html?": "page", r"\.(vert|frag)": "shaders"}
-    kind = next(
-        (kind for ending, kind in kinds.items() if re.fullmatch(ending, path.suffix.lower())), None
-    )
-    if not kind or (kind == "shaders" and path.stem not in NAMES):
-        raise LightingError(
-            f"{text}: check takes a .py, a .html, or a lesson's shader, such as point.vert"
-        )
-    if kind == "shaders" and (path.parent / COPY).exists():
-        return "script", str(path.parent / COPY)
-    return kind, str(path)
+def _expanded(path: str) -> list[str]:
+    """Windows' shells leave `class/*` to the command."""
+    if "*" not in path or Path(path).exists():
+        return [path]
+    return sorted(glob.glob(path)) or [path]  # noqa: PTH207
 
 
-def _start(stack: ExitStack, kind: str, target: str, seconds: float) -> Snapshots:
-    """What needs no OpenGL of ours starts now. The rest happens when the result is called."""
-    if kind == "script":
-        wait = stack.enter_context(watching_script(Path(target), seconds))
-        return lambda: {"": wait()}
-    if kind == "shaders":
-        from lighting.tools.capture.python.shader_folder import snapshots_of
-
-        return lambda: snapshots_of(Path(target))
-    found = _page(target, seconds)
-    return lambda: found
+def _refuse_unused_options(path: str, arguments: Namespace) -> None:
+    kind, name = find_submission(path).kind, without_secrets(path)
+    if arguments.watch and web_address(path):
+        raise LightingError(messages.WATCH_NEEDS_FILES())
+    if arguments.click and kind != "page":
+        raise LightingError(messages.CLICK_NEEDS_PAGE(path=name))
+    if (arguments.python or arguments.args) and kind != "script":
+        raise LightingError(messages.PYTHON_NEEDS_SCRIPT(path=name))
 
 
-def _page(address: str, seconds: float) -> dict[str, "Snapshot"]:
-    visit = reports.visit(address, None, [], seconds, moves_sliders=True)
-    from lighting.tools.capture.browser.page import canvases_of
+def _check_one(checker: Checker, path: str, arguments: Namespace) -> int:
+    submission, name = find_submission(path), without_secrets(path)
+    report = reports.fresh_report(arguments.output, OUT / "check")
+    verdict = checker.check(submission)
+    say(_as_json(name, verdict) if arguments.json else verdict.as_text())
+    return _finish(report, [(name, verdict)], arguments)
 
-    return {f"canvas {number}": one.snapshot for number, one in enumerate(canvases_of(visit), 1)}
+
+def _watch(checker: Checker, path: str, arguments: Namespace) -> NoReturn:
+    _check_one(checker, path, arguments)  # what fails now is the command's, and no save mends it
+    while True:
+        warn(messages.WATCHING())
+        while not checker.watch.saved():
+            time.sleep(LOOK_SECONDS)
+        if not arguments.json:
+            say(f"\n{messages.SAVED_AT(time=time.strftime('%X'))}\n")
+        try:
+            _check_one(checker, path, arguments)
+        except (LightingError, OSError) as error:
+            warn(describe(error))
 
 
-def _wait_for_save(paths: set[Path], since_ns: int) -> None:
-    files = {
-        file
-        for path in paths
-        for file in (path.iterdir() if path.is_dir() else [path])
-        if not file.is_dir()
-    }
-    watch = Watch(files)
-    warn("watching for a save; Ctrl-C stops")
-    is_late = any(
-        file.exists() and since_ns < file.stat().st_mtime_ns < time.time_ns() for file in files
-    )
-    while not (is_late or watch.saved()):
-        time.sleep(LOOK_SECONDS)
+def _check_class(paths: list[str], arguments: Namespace) -> int:
+    from lighting.tools.cli.classroom import check_all
+
+    report = reports.fresh_report(arguments.output, OUT / "check")
+    names, verdicts = [without_secrets(path) for path in paths], []
+    width = max(map(len, names))
+    with closing(check_all(paths, arguments)) as checked:
+        for name, verdict in zip(names, checked, strict=True):
+            verdicts.append((name, verdict))
+            say(_as_json(name, verdict) if arguments.json else _as_row(name.ljust(width), verdict))
+    if not arguments.json:
+        words = [verdict.word for _, verdict in verdicts]
+        tally = {word: words.count(word) for word in ("right", "wrong", "unchecked")}
+        say(f"\n{messages.TALLY(**tally)}")
+    return _finish(report, verdicts, arguments)
+
+
+def _as_json(name: str, verdict: "Verdict") -> str:
+    return json.dumps(verdict.as_json() | {"path": name})
+
+
+def _as_row(name: str, verdict: "Verdict") -> str:
+    kinds = ", ".join(dict.fromkeys(cause.kind for cause in verdict.causes))
+    return f"{name}  {verdict.word:9}  {kinds or verdict.headline}".replace("\n", " ")
+
+
+def _finish(path: Path, verdicts: list[tuple[str, "Verdict"]], arguments: Namespace) -> int:
+    """Writes the report, and returns the exit code."""
+    from lighting.tools.report import report
+
+    report.write_verdicts(path, reports.typed_command(arguments.words), verdicts)
+    if not arguments.json:
+        say(messages.REPORT(path=path))
+    return 0 if all(verdict.word == "right" for _, verdict in verdicts) else 1

@@ -1,6 +1,5 @@
-"""What each command does. Each imports what it needs, so that --help needs no OpenGL."""
+"""The short commands. Each imports what it needs, so that none waits for another's modules."""
 
-import json
 import os
 import sys
 from argparse import Namespace
@@ -9,11 +8,11 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lighting.tools.capture.names import shaded_in
-from lighting.tools.cli import copies
+from lighting.tools.capture.names import COPY, NAMES, shaded_in
 from lighting.tools.errors import LightingError, ctrl_c_unwrapped, say, warn
 from lighting.tools.lab.options import settings_from
 from lighting.tools.lab.settings import Settings
+from lighting.tools.messages import commands as messages
 from lighting.tools.shell import command_line
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def run(arguments: Namespace) -> None:
                 if os.sep in settings.lesson
                 else settings.lesson
             )
-            path = OUT / f"{name}{'-split' * settings.split}.gif"
+            path = OUT / (f"{name}-split.gif" if settings.split else f"{name}.gif")
             refuse_anothers(path)
             say(f"No window opened, because {reason}.\n{_write_animation(stage, path)}")
 
@@ -61,6 +60,8 @@ def render(arguments: Namespace) -> None:
 
 
 def probe(arguments: Namespace) -> None:
+    import json
+
     from lighting.tools.lab.probe_text import as_text
 
     settings = checked_settings(arguments, probe=(arguments.x, arguments.y))
@@ -80,37 +81,38 @@ def trace(arguments: Namespace) -> None:
     from lighting.tools.capture import listing
 
     with offscreen_stage(checked_settings(arguments), traces=True) as stage:
-        calls = stage.own_pane.runner.setup * arguments.setup + stage.own_pane.frame.calls
+        calls = stage.own_pane.frame.calls
+        if arguments.setup:
+            calls = stage.own_pane.runner.setup + calls
     say(listing.as_json(calls) if arguments.json else listing.as_text(calls))
 
 
-def compare(arguments: Namespace) -> int:
-    from lighting.tools.cli.comparing import compare
-
-    return compare(arguments)
-
-
-def check(arguments: Namespace) -> int:
-    from lighting.tools.cli.checking import check
-
-    return check(arguments)
-
-
 def copy(arguments: Namespace) -> None:
-    lesson, *shaders = copies.copy_lesson(arguments.lesson, arguments.folder, arguments.blank)
-    say(f"Wrote {lesson}, {shaders[0].name} and {shaders[1].name}. Edit them while this runs:")
+    from lighting.tools.cli.copies import copy_lesson
+
+    lesson, vertex, fragment = copy_lesson(arguments.lesson, arguments.folder, arguments.blank)
+    say(messages.COPIED_LESSON(lesson=lesson, vertex=vertex.name, fragment=fragment.name))
     say(command_line("lighting", "run", str(lesson)))
     if arguments.blank:
-        say("This names the next step to type:")
+        say(messages.NEXT_STEP())
         say(command_line("lighting", "check", str(lesson), "--watch"))
 
 
 def shaders(arguments: Namespace) -> None:
+    from lighting.tools.cli import copies
+
     copied = len(copies.copy_shaders(arguments.folder))
     kept = len(copies.built_in_shaders()) - copied
     note = f", and kept the {kept} already there" if kept else ""
     say(f"Copied {copied} shaders to {arguments.folder}{note}. Edit them while this runs:")
     say(command_line("lighting", "run", "point", "--shaders", str(arguments.folder)))
+
+
+def warn_of_copies_here(arguments: Namespace) -> None:
+    """In every command, a copy in this folder wins over the built-in lesson of its name."""
+    for name in NAMES:
+        if name in arguments.words and Path(name, COPY).is_file():
+            warn(messages.COPY_IS_HERE(name=name))
 
 
 def checked_settings(arguments: Namespace, **overrides: object) -> Settings:

@@ -1,29 +1,28 @@
-"""The entry point: sets the process up, runs a command, and ends every way of failing well."""
+"""The entry point: runs a command, and ends every way of failing well."""
 
 import os
-import signal
 import sys
-from importlib.util import find_spec
-from pathlib import Path
+from argparse import Namespace
 
 from lighting.tools.cli import commands
 from lighting.tools.cli.arguments import parse
-from lighting.tools.errors import LightingError, NoOpenGLError, ctrl_c_unwrapped, warn
+from lighting.tools.cli.process import prepare_process
+from lighting.tools.errors import LightingError, NoOpenGLError, ctrl_c_unwrapped, describe, warn
+from lighting.tools.messages import use_language
 
 _GL_OUT_OF_MEMORY = 0x505
 
 
 def main(argv: list[str] | None = None) -> int:
     """Returns the exit code: 0 done, 1 differs or is not right, 2 bad input or no usable OpenGL."""
-    words = sys.argv[1:] if argv is None else argv
-    debug = "--debug" in words
     prepare_process()
+    debug = False
     try:
-        arguments = parse(words)
-        if arguments.command not in ("copy", "shaders"):
-            _need_opengl()
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        debug = arguments.debug
+        use_language("en" if arguments.json else arguments.lang)
         with ctrl_c_unwrapped():
-            exit_code: int = getattr(commands, arguments.command)(arguments) or 0
+            return _run(arguments)
     except KeyboardInterrupt:
         warn("interrupted")
         return 130
@@ -32,25 +31,26 @@ def main(argv: list[str] | None = None) -> int:
             error = MemoryError()
         if debug or not isinstance(error, LightingError | OSError | MemoryError):
             raise
-        warn(_describe(error))
+        warn(describe(error))
         return 2
     finally:
         _discard_unwritten_output()
-    return exit_code
 
 
-def prepare_process() -> None:
-    """Settings that count only before their library is imported, and so belong to the command."""
-    os.environ.setdefault("PYOPENGL_ERROR_DEBUG_OUTPUT", "0")  # or errors surface late
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, and our sums are small
-    # We need no PyOpenGL-accelerate, and one built for another numpy raises as it is imported.
-    sys.modules.setdefault("OpenGL_accelerate", None)  # type: ignore[arg-type]
-    _choose_glfw()
-    for name in "SIGTERM", "SIGHUP":  # clean up as on Ctrl-C, unless under nohup
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
-    if reconfigure := getattr(sys.stdout, "reconfigure", None):
-        reconfigure(errors="backslashreplace")
+def _run(arguments: Namespace) -> int:
+    if arguments.command not in ("copy", "shaders"):
+        _need_opengl()
+        commands.warn_of_copies_here(arguments)
+    if arguments.command == "check":
+        from lighting.tools.cli.checking import check
+
+        return check(arguments)
+    if arguments.command == "compare":
+        from lighting.tools.cli.comparing import compare
+
+        return compare(arguments)
+    getattr(commands, arguments.command)(arguments)
+    return 0
 
 
 def _need_opengl() -> None:
@@ -58,27 +58,6 @@ def _need_opengl() -> None:
 
     if not PLATFORM.GL:
         raise NoOpenGLError("its library is missing")
-
-
-def _choose_glfw() -> None:
-    """Name the wheel's library, or pyGLFW starts another Python to try each one that it finds."""
-    setting = os.environ.get
-    # Containers and ssh leave XDG_SESSION_TYPE unset.
-    only_wayland = setting("WAYLAND_DISPLAY") and not setting("DISPLAY")
-    session = "wayland" if only_wayland or setting("XDG_SESSION_TYPE") == "wayland" else "x11"
-    variant = os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", session)
-    if (package := find_spec("glfw")) and package.origin:
-        library = Path(package.origin).parent / variant.lower() / "libglfw.so"
-        if library.is_file():  # on Linux
-            os.environ.setdefault("PYGLFW_LIBRARY", str(library))
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "out of memory; try a smaller --size, fewer --samples or a smaller model"
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename or 'output'}: {error.strerror}"
-    return str(error)
 
 
 def _discard_unwritten_output() -> None:

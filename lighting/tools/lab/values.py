@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from lighting.tools.capture.names import COPY, NAMES, path_of
-from lighting.tools.errors import warn
 
 _LOOKALIKES = str.maketrans("−–—、。×*", "---,.xx")
 
@@ -101,8 +100,6 @@ def shader_line(text: str) -> tuple[str, int]:
 def lesson(text: str) -> str:
     """A copy's folder, or else one of ours however it is typed, or else a file."""
     if (path(text) / COPY).is_file():
-        if text in NAMES:
-            warn(f"using the copy in ./{text}, and not the built-in lesson")
         return str(path(text).absolute())
     try:
         return word(NAMES)(text)

@@ -154,6 +154,11 @@ def test_the_printed_command_gives_the_same_settings(settings):
         ("check nothing.py", "no such file"),
         ("check .", "name a file"),
         ("check http://127.0.0.1:1/ --watch", "needs files"),
+        ("check point directional --watch", "one PATH"),
+        ("check point --click button", "for a page"),
+        ("check http://127.0.0.1:1/ -- cube.obj", "for a script"),
+        ("check point --lang fr", "--lang"),
+        ("copy ./point mine", "not one of"),
         ("compare point --click button", "need --original"),
     ],
 )

@@ -1,20 +1,37 @@
-"""`lighting check` as a command: what it takes, how it ends, and a blank copy taken to `right`."""
+"""`lighting check` as a command: what it takes, how it ends, a class, and --watch."""
 
 import base64
 import io
 import json
+import multiprocessing
+import queue
 import re
-import shutil
+import resource
 import subprocess
-import sys
+import threading
+from contextlib import contextmanager
+from functools import partial
 
 import psutil
 import pytest
 
-from lighting.tools.capture.names import NAMES
+from lighting.tools.cli.arguments import parse
+from lighting.tools.cli.checker import Checker
+from lighting.tools.cli.classroom import check_all
 from lighting.tools.cli.copies import copy_lesson
-from tests.support import LIGHTING, ROOT, edit, headless_environment, need, rgb, running, wait_until
-from tests.tools.check.test_attempts import ATTEMPTS, write
+from lighting.tools.cli.submission import find_submission
+from tests.support import (
+    LIGHTING,
+    ROOT,
+    assert_refused,
+    edit,
+    headless_environment,
+    need,
+    rgb,
+    running,
+    wait_until,
+)
+from tests.tools.check.test_attempts import write
 
 
 @pytest.fixture
@@ -37,6 +54,7 @@ def test_the_json_and_the_text(check, lighting, tmp_path):
         "verdict": "right",
         "causes": [],
         "notes": [],
+        "path": str(tmp_path / "core_glm.py"),
     }
     script = write(tmp_path, "core_glm.py", "normalize(-lightDirection) => -lightDirection")
     (cause,) = check(script)["causes"]
@@ -67,55 +85,9 @@ def test_the_report_shows_the_same_scene_put_right(check, replay, tmp_path, edit
         rgb(io.BytesIO(base64.b64decode(png))) for png in re.findall(r'base64,(.*?)"', report)
     )
     with watching_script(write(tmp_path, "core_glm.py", ""), 60) as snapshot:
-        right = next(f for f in snapshot().frames if f"script, {f.label}<" in report).pixels[
-            ..., :3
-        ]
+        right = next(f for f in snapshot().frames if f"· {f.label}<" in report).pixels[..., :3]
     assert (abs(put_right - right).max(axis=2) > 2).mean() < 0.001
     assert (abs(theirs - right).max(axis=2) > 2).mean() > 0.01
-
-
-@pytest.mark.parametrize(
-    ("code", "verdict", "said"),
-    [
-        ("while True: pass", "unchecked", "showed no frame in 2 s, and was at a.py:3"),
-        ("input()", "unchecked", "waits for input"),
-        ("import pygame", "unchecked", "it uses pygame"),
-        ("from OpenGL.GLUT import *", "unchecked", "it uses OpenGL.GLUT"),
-        ("print('done')", "wrong", "without drawing a frame"),
-        ("sys.exit('no luck')", "wrong", "no luck"),
-        ("import ctypes; ctypes.string_at(0)", "wrong", "'line': 3"),
-        ("import os; os._exit(7)", "unchecked", "stopped, with code 7"),
-    ],
-)
-def test_a_script_that_draws_nothing_gets_a_clear_line_and_leaves_no_process(
-    check, tmp_path, code, verdict, said
-):
-    sleeper = f"subprocess.Popen({[sys.executable, '-c', 'while 1: pass', str(tmp_path)]})"
-    (tmp_path / "a.py").write_text(f"import subprocess, sys\n{sleeper}\n{code}\n")
-    answer = check("a.py", "--timeout", 2 if "True" in code else 60)
-    assert answer["verdict"] == verdict
-    assert said in str(answer)
-    wait_until(
-        lambda: (
-            not any(
-                str(tmp_path) in (p.info["cmdline"] or ()) for p in psutil.process_iter(["cmdline"])
-            )
-        ),
-        5,
-    )
-
-
-def test_a_script_finds_its_files_from_its_own_folder_or_from_ours(check, tmp_path):
-    (tmp_path / "我的 src").mkdir()
-    script = write(tmp_path / "我的 src", "old_numpy.py old.vs old.fs", "")
-    assert check(script.parent)["verdict"] == "right"
-    edit(script, '"old.', '"我的 src/old.')
-    assert check(script)["verdict"] == "right"
-    assert sorted(path.name for path in script.parent.iterdir()) == [
-        "old.fs",
-        "old.vs",
-        "old_numpy.py",
-    ]
 
 
 def test_a_folder_of_shaders(check, shaders):
@@ -153,47 +125,143 @@ def test_a_copy_may_have_a_scene_of_its_own(check, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"),
+    ("files", "found"),
     [
-        ("directional", ["terms", "attribute", "uniform-unset", "uniform-unset"]),
-        ("point", ["terms", "unchecked", "normals-stale"]),
+        ("CUBE.PY ._CUBE.PY __init__.py", "CUBE.PY"),
+        ("a.htm", "a.htm"),
+        ("Main.py helper.py", "Main.py"),
+        ("INDEX.HTML about.html serve.py", "INDEX.HTML"),
+        ("lesson.py notes.html", "lesson.py"),
+        ("homework/cube.py __MACOSX/cube.py", "homework/cube.py"),
     ],
 )
-def test_a_blank_copy_is_led_step_by_step_to_right(check, tmp_path, name, expected):
-    blanks, wholes = (copy_lesson(name, tmp_path / str(blank), blank) for blank in (True, False))
-    steps = re.findall(r"# From the article: (.*\n)((?:.+\n)+)", wholes[0].read_text())
-    said = []
-    for step in [None, *steps]:
-        answer = check(blanks[0])
-        said.append(
-            kinds(answer)[-1 if step is None else 0] if answer["causes"] else answer["verdict"]
-        )
-        where = (
-            r"(vert|frag):\d+" if step is None else rf"lesson.py:\d+: {re.escape(step[0].strip())}"
-        )
-        assert re.search(f"Still to type, at .*{where}", answer["notes"][-1])
-        if step:
-            edit(blanks[0], step[0], "".join(step))
-        else:
-            for whole, blank in zip(wholes[1:], blanks[1:], strict=True):
-                shutil.copy(whole, blank)
-    assert said == expected
-    assert check(blanks[0])["verdict"] == "right"
+def test_what_a_folder_holds(tmp_path, files, found):
+    for name in files.split():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert find_submission(str(tmp_path)).target == str(tmp_path / found)
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_blank_copy_draws(picture, tmp_path, name):
-    drawn = picture(str(copy_lesson(name, tmp_path, blank=True)[0]))
-    assert (drawn[150, 150] != drawn[0, 0]).any()
+def test_its_own_report_is_never_taken_for_the_page(check, tmp_path):
+    write(tmp_path, "core_glm.py", "")
+    for _ in range(2):
+        assert check(".", "-o", ".")["verdict"] == "right"
+    assert (tmp_path / "report.html").is_file()
 
 
-def test_watch_checks_again_on_each_save(gl_context, tmp_path):
+def test_a_copy_that_is_here_wins_in_every_command_and_says_so(lighting, tmp_path):
+    vertex = copy_lesson("point", tmp_path / "point", blank=False)[1]
+    edit(vertex, "(u_ModelMatrix * a_Position).xyz", "a_Position.xyz")
+    for command in "check point", "compare point":
+        result = lighting(command)
+        assert (result.returncode, "point means ./point" in result.stderr) == (1, True)
+    assert lighting("copy point second").stderr == ""
+
+
+def test_a_report_that_cannot_be_written_is_our_failure_and_keeps_the_verdict(lighting, shaders):
+    small_files = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4096, 4096))
+    result = lighting("check", shaders / "point.vert", preexec_fn=small_files)
+    assert_refused(result, "cannot write", "report.html")
+    assert "right: " in result.stdout
+
+
+def test_an_error_of_ours_is_unchecked(gl, monkeypatch):
+    monkeypatch.setattr(Checker, "_capture", lambda *_: 1 / 0)
+    with Checker(parse(["check", "point"])) as checker:
+        verdict = checker.check(find_submission("point"))
+    assert verdict.word == "unchecked"
+    assert "lighting itself failed on it, with ZeroDivisionError" in verdict.headline
+
+
+@pytest.mark.parametrize("encoding", ["cp936", "cp1252"])
+def test_chinese_on_a_windows_console(lighting, tmp_path, encoding):
+    """An imitation: Python is only told to use such a console's encoding."""
+    console = {"env": {"PYTHONIOENCODING": encoding}, "encoding": encoding}
+    script = write(tmp_path, "core_glm.py", "normalize(-lightDirection) => -lightDirection")
+    script.rename(tmp_path / "光🙂.py")
+    result = lighting("check 光🙂.py --lang zh", **console)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert 'lang="zh' in (tmp_path / "out/check/report.html").read_text(encoding="utf-8")
+    answer = json.loads(lighting("check 光🙂.py --lang zh --json", **console).stdout)
+    assert answer["causes"][0]["text"].isascii()
+
+
+def test_a_class_gets_a_row_each_and_one_report(lighting, site, tmp_path):
+    for name, edits in ("ada", ""), ("bob", "normalize(-lightDirection) => -lightDirection"):
+        (tmp_path / name).mkdir()
+        write(tmp_path / name, "core_glm.py", edits)
+    (tmp_path / "hangs.html").write_text("<script>while (true) {}</script>")
+    (tmp_path / "essay.docx").touch()
+    paths = ["hangs.html", "ada", "essay.docx", "bob", "site/directional", "gone"]
+    result = lighting("check --json --timeout 6", *paths)
+    answers = [json.loads(line) for line in result.stdout.splitlines()]
+    assert (result.returncode, result.stderr) == (1, "")
+    assert [answer["path"] for answer in answers] == paths
+    words = "unchecked right unchecked wrong right unchecked"
+    assert [answer["verdict"] for answer in answers] == words.split()
+    report = (tmp_path / "out/check/report.html").read_text()
+    assert all(path in report for path in paths)
+
+    result = lighting("check ad* point")  # Windows' shells leave the star to us
+    assert [row.split()[:2] for row in result.stdout.splitlines()[:2]] == [
+        ["ada", "right"],
+        ["point", "right"],
+    ]
+    assert (result.returncode, "2 right, 0 wrong, 0 unchecked" in result.stdout) == (0, True)
+
+
+def test_a_judge_that_dies_costs_one_row(gl_context):
+    checked = check_all(["point"] * 6, parse(["check", "point"]))
+    words = [next(checked).word]
+    multiprocessing.active_children()[0].kill()
+    words += [verdict.word for verdict in checked]
+    assert sorted(words) == ["right"] * 5 + ["unchecked"]
+    assert multiprocessing.active_children() == []
+
+
+@contextmanager
+def watching(folder, *words):
+    """Yields the process, and a queue of each verdict's kinds and each error."""
+    command = [*LIGHTING, "check", *words, "--watch", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    said = queue.Queue()
+
+    def listen(lines):
+        for line in lines:
+            if "watching for a save" not in line:
+                said.put(kinds(json.loads(line)) if line.startswith("{") else line)
+
+    with running(command, cwd=folder, env=headless_environment(), **pipes) as process:
+        threading.Thread(target=listen, args=[process.stdout], daemon=True).start()
+        yield process, said
+
+
+def test_watch_wakes_for_what_a_script_reads_and_outlives_any_save(gl_context, tmp_path):
     script = write(tmp_path, "old_numpy.py old.vs old.fs", "")
-    command = [*LIGHTING, "check", script, "--watch", "--json"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-    with running(command, cwd=tmp_path, env=headless_environment(), **pipes) as process:
-        assert kinds(json.loads(process.stdout.readline())) == []
+    counts = "open('runs.txt', 'a').write('1'); open('runs.txt').read()\n"
+    script.write_text(counts + script.read_text())
+    with watching(tmp_path, ".", "-o", ".") as (_, said):
+        assert said.get(timeout=60) == []
         edit(tmp_path / "old.vs", "nm * facing", "facing")
-        assert kinds(json.loads(process.stdout.readline())) == ["normals-stale"]
-        shutil.copy(ATTEMPTS / "old.vs", tmp_path)
-        assert kinds(json.loads(process.stdout.readline())) == []
+        assert said.get(timeout=60) == ["normals-stale"]
+        script.rename(tmp_path / "away")
+        assert "name a file" in said.get(timeout=60)
+        (tmp_path / "away").rename(script)
+        assert said.get(timeout=60) == ["normals-stale"]
+        with pytest.raises(queue.Empty):  # not for its report, nor for the script's own file
+            said.get(timeout=2)
+
+
+def test_watch_keeps_one_browser_and_wakes_for_a_file_that_was_missing(gl_context, site):
+    def browsers(process):
+        (driver,) = psutil.Process(process.pid).children()
+        return [browser.pid for browser in driver.children()]
+
+    (site / "library.js").rename(site / "away")
+    with watching(site, "directional") as (process, said):
+        assert said.get(timeout=60) == ["does-not-run"]
+        first = browsers(process)
+        (site / "away").rename(site / "library.js")
+        assert said.get(timeout=60) == []
+        assert browsers(process) == first
+    wait_until(lambda: not any(map(psutil.pid_exists, first)))

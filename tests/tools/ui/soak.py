@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from lighting.tools.cli.main import prepare_process
+from lighting.tools.cli.process import prepare_process
 
 
 def main(folder, rounds):

@@ -36,7 +36,6 @@ class Browser:
 
     def close(self) -> None:
         asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
 
     async def _do(self, work: Work) -> None:
         async with self._opening:

@@ -1,0 +1,125 @@
+"""Takes a submission to its verdict. The program starts first, and the judge loads meanwhile."""
+
+import time
+from argparse import Namespace
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lighting.tools.capture.python.script import watching_script
+from lighting.tools.cli import reports
+from lighting.tools.cli.submission import Submission
+from lighting.tools.errors import LightingError, describe
+from lighting.tools.messages import commands as messages
+from lighting.tools.watch import Watch
+
+if TYPE_CHECKING:
+    from lighting.tools.capture.browser.chromium import Browser
+    from lighting.tools.capture.browser.visit import Visit
+    from lighting.tools.capture.replay import Replay
+    from lighting.tools.capture.snapshot import Snapshot
+    from lighting.tools.check.verdict import Verdict
+
+
+class Checker(ExitStack):
+    """It keeps its browser and its GL context from one submission to the next."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        super().__init__()
+        self._arguments = arguments
+        self.seconds: float = arguments.timeout or reports.DEFAULT_SECONDS
+        self.watch = Watch([])  # on the files that the last submission read
+        self._replay: Replay | None = None
+
+    @cached_property
+    def browser(self) -> "Browser":
+        return self.enter_context(closing(reports.open_browser()))
+
+    def new_visit(self, submission: Submission) -> "Visit":
+        from lighting.tools.capture.browser.visit import Visit
+
+        return Visit(submission.target, self.seconds, self._arguments.click, moves_sliders=True)
+
+    def check(self, submission: Submission, visit: "Visit | None" = None) -> "Verdict":
+        """`visit` is given for a page that another process has opened."""
+        started_ns, target = time.time_ns(), Path(submission.target)
+        own = [] if submission.kind == "shaders" else [target]
+        self.watch = Watch([*own, *self.watch.paths])
+        try:
+            snapshots = self._capture(submission, visit)
+            read = [Path(file) for one in snapshots.values() for file in one.files]
+            self.watch = Watch(own + read, started_ns)
+            return _merged({name: self._judge(target, one) for name, one in snapshots.items()})
+        except Exception as error:
+            if self._arguments.debug or isinstance(error, LightingError | OSError):
+                raise
+            return unchecked(error)
+
+    def _capture(self, submission: Submission, visit: "Visit | None") -> dict[str, "Snapshot"]:
+        """Each snapshot is under its name, if there are several."""
+        path = Path(submission.target)
+        if submission.kind == "script":
+            with watching_script(path, self.seconds) as wait:
+                self._load_judge()
+                return {"": wait()}
+        if submission.kind == "shaders":
+            from lighting.tools.capture.python.shader_folder import snapshots_of
+
+            self._load_judge()
+            return snapshots_of(path)
+        if not visit:
+            browser, visit = self.browser, self.new_visit(submission)
+            visiting = browser.start(visit.run)
+            self._load_judge()
+            visiting.result()
+        from lighting.tools.capture.browser.page import canvases_of
+
+        numbered = enumerate(canvases_of(visit), 1)
+        return {messages.CANVAS(number=number): one.snapshot for number, one in numbered}
+
+    def _load_judge(self) -> "Replay":
+        if not self._replay:
+            import lighting.tools.report.report  # noqa: F401
+            from lighting.tools.capture.replay import Replay
+            from lighting.tools.gpu.offscreen import offscreen_context
+
+            self.enter_context(offscreen_context())
+            self._replay = self.enter_context(closing(Replay()))
+        return self._replay
+
+    def _judge(self, path: Path, snapshot: "Snapshot") -> "Verdict":
+        from lighting.tools.check.together import judge_all
+
+        replay = self._load_judge()
+        verdict = judge_all({"": snapshot}, replay)
+        if snapshot.lesson:
+            from lighting.tools.compare.exercise import final_verdict
+
+            return final_verdict(path, snapshot, verdict, replay, self.seconds)
+        return verdict
+
+
+def _merged(verdicts: dict[str, "Verdict"]) -> "Verdict":
+    """One for a page's canvases, or a folder's shaders. Its pictures are those of the worst."""
+    worst = min(verdicts.values(), key=lambda one: ("wrong", "unchecked", "right").index(one.word))
+    if len(verdicts) == 1:
+        return worst
+    summary = messages.ALL_RIGHT(count=len(verdicts))
+    merged = replace(worst, causes=[], unchecked=[], notes=[], summary=summary)
+    for name, one in verdicts.items():
+        for cause in one.causes:
+            merged.causes.append(cause._replace(text=messages.OF_PART(name=name, text=cause.text)))
+        merged.unchecked += [messages.OF_PART(name=name, text=why) for why in one.unchecked]
+        merged.notes.append(messages.PART_IS(name=name, verdict=one.word))
+    merged.notes += dict.fromkeys(note for one in verdicts.values() for note in one.notes)
+    return merged
+
+
+def unchecked(error: Exception) -> "Verdict":
+    from lighting.tools.check.verdict import Verdict
+
+    if isinstance(error, LightingError | OSError):
+        return Verdict(unchecked=[describe(error)])
+    return Verdict(unchecked=[messages.OUR_ERROR(error=repr(error)[:200])])
