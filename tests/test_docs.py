@@ -36,34 +36,50 @@ def commands(page):
     ]
 
 
-@pytest.mark.parametrize("page", list(filter(commands, ENGLISH)), ids=lambda page: page.name)
-def test_the_commands_run(lighting, display, tmp_path, page):
-    need("make", "make")
-    site = build_site(tmp_path / "LearnWebGL")
-    shutil.copytree(site / "directional", site / "chapter8")
-    shutil.copytree(site / "directional", tmp_path / "my-page")
-    for name in "data.js", "library.js":
-        shutil.copy(site / name, tmp_path)
-    (tmp_path / "model.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+def in_reading_order():
+    """The README, and then the pages as it first links to them."""
+    linked = re.findall(r"\]\((docs/[\w-]+\.md)", read("README.md"))
+    return list(dict.fromkeys(ROOT / name for name in ["README.md", *linked]))
 
-    for line in commands(page):
-        if line.startswith("lighting run shiny"):
-            inputs, steps = re.findall(r"```glsl\n(.*?)```", read(page), re.DOTALL)
-            edit(tmp_path / "shiny/point-per-fragment.frag", "void main", f"{inputs}void main")
-            edit(tmp_path / "shiny/point-per-fragment.frag", "}", f"{steps}}}")
-        if "--original" in line:
-            need("chromium", "chromium")
-        words = shlex.split(re.sub('"https:.*"', "LearnWebGL/point", line), comments=True)
-        if words[0] == "make":  # ask make for its command; test_package.py runs make for real
-            plan = subprocess.check_output(
-                [*words, "--dry-run"], cwd=ROOT, env=headless_environment(), text=True
-            )
-            words = shlex.split(plan.splitlines()[-1].partition(" -m ")[2])
-        assert words[0] == "lighting", line
-        result = lighting(
-            "", *words[1:], *["--frames", "2"] * (words[1] == "run"), env={"DISPLAY": display}
+
+def give_the_reader_files(folder):
+    site = build_site(folder / "LearnWebGL")
+    shutil.copytree(site / "directional", site / "chapter8")
+    shutil.copytree(site / "directional", folder / "my-page")
+    for name in "data.js", "library.js":
+        shutil.copy(site / name, folder)
+    (folder / "model.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+
+
+def type_the_highlight(page, shader):
+    inputs, steps = re.findall(r"```glsl\n(.*?)```", read(page), re.DOTALL)
+    edit(shader, "void main", f"{inputs}void main")
+    edit(shader, "}", f"{steps}}}")
+
+
+def arguments_of(line):
+    words = shlex.split(re.sub('"https:.*"', "LearnWebGL/point", line), comments=True)
+    if words[0] == "make":  # ask make for its command; test_package.py runs make for real
+        plan = subprocess.check_output(
+            [*words, "--dry-run"], cwd=ROOT, env=headless_environment(), text=True
         )
-        assert (result.returncode, result.stderr) == (int("# exits 1" in line), ""), line
+        words = shlex.split(plan.splitlines()[-1].partition(" -m ")[2])
+    assert words[0] == "lighting", line
+    return [*words[1:], "--frames", "2"] if words[1] == "run" else words[1:]
+
+
+def test_the_pages_can_be_followed_in_order_in_one_folder(lighting, display, tmp_path):
+    need("make", "make")
+    need("chromium", "chromium")
+    assert sorted(in_reading_order()) == sorted(ENGLISH)
+    give_the_reader_files(tmp_path)
+    for page in in_reading_order():
+        for line in commands(page):
+            if line.startswith("lighting run shiny"):
+                type_the_highlight(page, tmp_path / "shiny/point-per-fragment.frag")
+            result = lighting("", *arguments_of(line), env={"DISPLAY": display})
+            expected = (1 if "# exits 1" in line else 0, "")
+            assert (result.returncode, result.stderr) == expected, f"{page.name}: {line}"
 
 
 @pytest.mark.parametrize("page", CHINESE, ids=lambda page: page.name)
