@@ -13,7 +13,7 @@ from importlib.util import resolve_name
 import pytest
 from packaging.requirements import Requirement
 
-from tests.support import ROOT, headless_environment, need
+from tests.support import ROOT, chromium_page, headless_environment, need
 
 
 def run(*command, cwd):
@@ -57,6 +57,11 @@ def test_installed_it_runs_from_any_folder(gl_context, clone, tmp_path, source):
 
     for command in "compare", "copy point mine", "check mine", "render mine -o a.png":
         run(tmp_path / "env/bin/lighting", *command.split(), cwd=tmp_path)
+    run(tmp_path / "env/bin/lighting", "check", "mine", "point", "--lang", "zh", cwd=tmp_path)
+    with chromium_page() as page:
+        page.goto((tmp_path / "out/check/report.html").as_uri())
+        assert page.inner_text("#verdict").startswith("正确 2 份")
+        assert page.locator(".list img").first.bounding_box()["width"] == 96  # so it has its style
     assert (packages / "lighting/tools/capture/browser/page_clock.js").is_file()
     assert not {"shaders", "tests"} & {path.name for path in packages.iterdir()}
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup, escape
 from PIL import Image
 
-from lighting.tools.capture.calls import Traced, matrix_rows, webgl_text
+from lighting.tools.capture.calls import Call, matrix_rows, webgl_text
 from lighting.tools.check.verdict import Verdict
 from lighting.tools.compare.comparison import Comparison, overall_word
 from lighting.tools.compare.pixels import SHARE_ALLOWED, PixelDifference
@@ -71,8 +71,8 @@ def _write(path: Path, template: str, **contents: object) -> None:
         draft.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _call_text(traced: Traced) -> str:
-    return "\n".join([traced.gl_text or webgl_text(traced.call), *matrix_rows(traced.call)])
+def _call_text(call: Call, as_python: str = "") -> str:
+    return "\n".join([as_python or webgl_text(call), *matrix_rows(call)])
 
 
 def _with_code(sentence: str) -> Markup:
