@@ -6,7 +6,7 @@ const SWITCHES = "input[type=checkbox], [role=switch], [role=checkbox]";
 const BUTTONS = "button, input[type=button], [role=button]";
 
 let hasError = false;
-addEventListener("error", () => { hasError = true; });
+for (const kind of ["error", "unhandledrejection"]) addEventListener(kind, () => { hasError = true; });
 const isOutOfTime = () => realNow() > 2 * PATIENCE_MS;
 
 // The recorders of canvases in the page, or of those in one element.
