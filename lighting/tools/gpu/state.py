@@ -81,9 +81,11 @@ class State:
     def track(self, function: str, *arguments: Any) -> None:
         """Call before a function of SETTERS, while GL still has the value to go back to."""
         unit = int(GL.glGetIntegerv(GL.GL_ACTIVE_TEXTURE)) if function == "glBindTexture" else None
-        indexed = function in ("glBindBufferBase", "glBindBufferRange")
-        chooses = function.startswith(("glEnable", "glDisable", "glBind", "glPixel", "glVertex"))
-        key = (function, unit, *arguments[: chooses + indexed])
+        key: tuple[Any, ...] = (function, unit)
+        if function in ("glBindBufferBase", "glBindBufferRange"):
+            key += arguments[:2]
+        elif function.startswith(("glEnable", "glDisable", "glBind", "glPixel", "glVertex")):
+            key += arguments[:1]  # which switch, target or attribute
         if key not in self._seen:
             for piece in _pieces(function, arguments, unit):
                 if piece not in self._outside:
@@ -111,7 +113,7 @@ def _pieces(function: str, arguments: tuple[Any, ...], unit: int | None) -> list
     if function == "glPixelStorei":
         return [Piece(function, (first,))]
     if function.startswith("glVertexAttrib"):
-        return [Piece("glVertexAttrib4f", (first,))] * (first > 0)
+        return [Piece("glVertexAttrib4f", (first,))] if first >= 0 else []
     if function == "glBindSampler":
         return [Piece(function, (first,), "SAMPLER_BINDING", GL.GL_TEXTURE0 + first)]
     if function in ("glBindBufferBase", "glBindBufferRange"):
@@ -120,7 +122,7 @@ def _pieces(function: str, arguments: tuple[Any, ...], unit: int | None) -> list
     query = target.replace("TEXTURE_", "TEXTURE_BINDING_") if unit else f"{target}_BINDING"
     # A vertex array holds the index buffer's binding.
     is_known = hasattr(GL, f"GL_{query}") and first != GL.GL_ELEMENT_ARRAY_BUFFER
-    return [Piece(function, (first,), query, unit)] * is_known
+    return [Piece(function, (first,), query, unit)] if is_known else []
 
 
 def _read(piece: Piece) -> list[Any]:

@@ -8,8 +8,8 @@ from lighting.tools.errors import shown_path
 
 
 def problems(pane: Any) -> list[str]:
-    found = [refusal.reason for refusal in pane.runner.watcher.refusals]
-    refused = {refusal.subject for refusal in pane.runner.watcher.refusals}
+    found = [refusal.reason for refusal in pane.runner.refusals]
+    refused = {refusal.subject for refusal in pane.runner.refusals}
     given = dict(pane.settings.uniforms)
     for draw in pane.frame.draws:
         for name, attribute in draw.attributes.items():

@@ -1,11 +1,13 @@
 """Loads a lesson on a canvas of its own and steps its loop, for windows, pictures and verdicts."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from copy import copy
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
+import glfw
 import numpy as np
 from OpenGL import GL
 from OpenGL.error import GLError
@@ -16,12 +18,17 @@ from lighting.host.scene import Scene
 from lighting.tools.capture import FRAME_NUMBERS, FRAMES_A_SECOND
 from lighting.tools.capture.calls import Traced
 from lighting.tools.capture.python.as_webgl import AsWebGL
-from lighting.tools.capture.python.lesson import Lesson, lessons_own_code
-from lighting.tools.capture.python.spies import Handler, Spies
+from lighting.tools.capture.python.clock import Clock
+from lighting.tools.capture.python.glfw_stand_in import GlfwStandIn, canvas_for_window
+from lighting.tools.capture.python.lesson import Lesson
+from lighting.tools.capture.python.modules import OwnModules
+from lighting.tools.capture.python.readback import ask
+from lighting.tools.capture.python.refusals import UNIFORMS
+from lighting.tools.capture.python.spies import Handler, Spies, installed
 from lighting.tools.capture.python.trace import Tracer
-from lighting.tools.capture.python.watcher import UNIFORMS, Watcher
-from lighting.tools.capture.snapshot import Draw, Frame, Snapshot
-from lighting.tools.gpu.framebuffer import Framebuffer, get_integer
+from lighting.tools.capture.python.watcher import DRAWS, Watcher
+from lighting.tools.capture.snapshot import Draw, Frame, Refusal, Snapshot
+from lighting.tools.gpu.framebuffer import Framebuffer
 from lighting.tools.gpu.state import SETTERS, State
 from lighting.tools.vectors import Array
 
@@ -30,16 +37,20 @@ _MAKERS = (
     "glCreate(Program|Shader)|"
     "glGen(Buffers|Textures|VertexArrays|Framebuffers|Renderbuffers|Samplers|Queries)"
 )
-_MOST_STEPS = 60_000  # to reach a moment in a lesson that counts frames
+_MAX_STEPS = 60_000  # to reach a moment in a lesson that counts frames
+_ROUND_TRIP_SECONDS = (1.3, 2.9, 0)  # longer than any clamp, and no whole part of a cycle
+_SAME_POSE = 1e-3  # in a uniform: more than the clock's nudges, less than a frame's turn
 
 
 class Runner:
     def __init__(
         self, lesson: Lesson, scene: Scene, samples: int | None, traces: bool = False
     ) -> None:
-        self.lesson, self.scene = lesson, copy(scene)
+        self.lesson = lesson
+        self.scene = copy(scene)
         self.overrides: Overrides | None = None
         self.canvas = Framebuffer(samples, depth=True)
+        self.counts_frames = False  # whether its picture depends on the frames before
         self._traces = traces
         self._steps = 0  # frames since it was loaded
         self._made: set[tuple[str, int]] = set()  # the kind and the name of each GL object
@@ -48,50 +59,62 @@ class Runner:
             self.canvas.resize(scene.size)
             self.scene.shaders = scene.shaders or lesson.shaders()
             self._load()
-            self.counts_frames = not lesson.is_built_in and self._moves_while_time_stands()
+            if not lesson.is_built_in and self._depends_on_earlier_frames():
+                self.counts_frames = True
+                self._load()
             unless_it_loads.pop_all()
+
+    @property
+    def refusals(self) -> list[Refusal]:
+        return list(self._watcher.refusals.found)
+
+    @property
+    def hears_keys(self) -> bool:
+        return self._glfw.hears_keys
+
+    def press(self, key: int, scancode: int, action: int, mods: int) -> None:
+        """Pass on one of GLFW's key events."""
+        if self.hears_keys:
+            with self._lessons_turn():
+                self._glfw.press(key, scancode, action, mods)
 
     def change(self, scene: Scene) -> None:
         """Hand the lesson other values. Another mesh or other shaders need another Runner."""
         self.canvas.resize(scene.size)
-        vars(self.scene).update(vars(scene), shaders=self.scene.shaders)
+        for field in fields(Scene):
+            if field.name != "shaders":
+                setattr(self.scene, field.name, getattr(scene, field.name))
         with self._lessons_turn():
             self._page.announce_change()
 
     def draw(self, seconds: float, reads: bool = True) -> Frame:
         """The picture is then on the canvas. Without `reads`, the frame lists no draws."""
-        number = round(seconds * FRAMES_A_SECOND)
-        if not 0 <= number <= _MOST_STEPS:
-            number %= max(round(self.scene.cycle_seconds * FRAMES_A_SECOND), 1)
-        if self._page.idle or (self.counts_frames and number < self._steps):
+        if self._page.idle:  # it draws once, in `main`
             self._load()
-        if self.counts_frames and number > self._steps:
-            self.watcher.skips = True
-            with self._lessons_turn():
-                for skipped in range(self._steps, number):
-                    self._page.step(skipped * 1000 / FRAMES_A_SECOND)
-            self.watcher.skips = False
-        self._steps, self.watcher.reads = number + 1, reads
-        calls = self._step(seconds) if not self._page.idle else []
-        return Frame(
-            seconds, self.scene.size, self.watcher.draws, None, calls, self.watcher.background
-        )
+        if self.counts_frames:
+            self._catch_up(seconds)
+        self._watcher.reads = reads
+        calls = [] if self._page.idle else self._step(seconds)
+        return replace(self._watcher.frame(seconds, self.scene.size), calls=calls)
 
     def take(self, seconds: float) -> Frame:
         """A frame with its pixels."""
         return replace(self.draw(seconds), pixels=self.canvas.read(), label=f"{seconds:g} s")
 
-    def snapshot(self) -> Snapshot:
-        def as_it_is() -> Snapshot:
-            frames = [self.take(number / FRAMES_A_SECOND) for number in FRAME_NUMBERS]
-            refusals, not_found = list(self.watcher.refusals), self.watcher.not_found
-            snapshot = Snapshot(frames, refusals=refusals, not_found=not_found, shows_through=True)
-            return replace(snapshot, lesson=self.scene.name)
-
-        snapshot, scene = as_it_is(), copy(self.scene)
-        if scene.has_bulb:  # the article's stands by the eye, so no face in view is turned from it
+    def snapshot(self, both_sides: bool = True) -> Snapshot:
+        frames = [self.take(number / FRAMES_A_SECOND) for number in FRAME_NUMBERS]
+        snapshot = Snapshot(
+            frames,
+            refusals=self.refusals,
+            not_found=self._watcher.refusals.not_found,
+            lesson=self.scene.name,
+            shows_through=True,
+        )
+        # The article's bulb stands by the eye, so no face in view is turned from it.
+        if both_sides and self.scene.has_bulb:
+            scene = copy(self.scene)
             self.change(replace(scene, light=scene.light * glm.vec3(-1, 1, -1)))
-            snapshot.other_side = as_it_is()
+            snapshot.other_side = self.snapshot(both_sides=False)
             self.change(scene)
         return snapshot
 
@@ -102,45 +125,81 @@ class Runner:
     def _load(self) -> None:
         assert self.scene.shaders
         self._delete_objects()
-        files = {str(self.lesson.path): self.lesson.text, **dict(self.scene.shaders)}
-        self.watcher = _Overriding(lambda: files, self)
-        self._page, self._state, self._tracer, self._steps = Page(), State(), Tracer(), 0
+        texts = {str(self.lesson.path): self.lesson.text, **dict(self.scene.shaders)}
+        # As in WebGL, a uniform that an edited shader cannot take does not stop the page.
+        self._watcher = Watcher(lambda: texts, forgives=re.compile(UNIFORMS).fullmatch)
+        self._watcher.window = self.canvas.handle
+        self._page, self._state, self._tracer = Page(), State(), Tracer()
+        self._clock = Clock()
+        self._glfw = GlfwStandIn(self._clock)
+        self._modules = OwnModules(self.lesson.path)
+        self._stand_ins = dict(Spies(self._handlers(AsWebGL(self.scene.shaders))).stand_ins)
+        if not self.lesson.is_built_in:
+            window = canvas_for_window(glfw, lambda: self.canvas.size)
+            self._stand_ins |= {glfw: window | self._glfw.functions(), **self._clock.stand_ins()}
+        self._steps = 0
         self._viewport: tuple[Any, Any] = (None, None)  # a canvas size, and the lesson's own then
-        self.canvas.clear()
-        self.watcher.depth_cleared_to = 1  # as a browser does, for every frame
-        with lessons_own_code():
-            handlers: list[tuple[str, Handler]] = [
-                *AsWebGL(self.scene.shaders).handlers(),
-                *self.watcher.handlers(),
-                (UNIFORMS, self._forgive),
-                (SETTERS, self._track),
-                (_MAKERS, self._own),
-                ("glBindFramebuffer", self._canvas_for_window),
-                *self._tracer.handlers() * self._traces,
-            ]
-        self._spies = Spies(handlers)
+        self._begin_frame()
         with self._lessons_turn():
-            GL.glBindVertexArray(self._own("glGenVertexArrays", GL.glGenVertexArrays, 1))
+            GL.glBindVertexArray(GL.glGenVertexArrays(1))
             self._tracer.take()
-            self.lesson.fresh_main()(self.scene, self._page)
+            self.lesson.fresh_main(self._modules)(self.scene, self._page)
         self.setup = self._tracer.take()
 
-    def _step(self, seconds: float) -> list[Traced]:
+    def _handlers(self, as_webgl: AsWebGL) -> list[tuple[str, Handler]]:
+        return [
+            *as_webgl.handlers(),
+            (DRAWS, self._override),
+            *self._watcher.handlers(),
+            (rf"{UNIFORMS}|{DRAWS}|gl\w*VertexAttrib\w+", self._watcher.refusals.on_call),
+            (SETTERS, self._track),
+            (_MAKERS, self._own),
+            ("glBindFramebuffer", self._bind_canvas_for_window),
+            *(self._tracer.handlers() if self._traces else []),
+        ]
+
+    def _begin_frame(self) -> None:
         self.canvas.clear()
-        self.watcher.draws = []
+        self._watcher.begin_frame()
+        self._watcher.samples_alike = not self.overrides  # the lab probes and changes every draw
+        self._watcher.depth_cleared_to[self.canvas.handle] = 1  # as a browser does
+
+    def _step(self, seconds: float) -> list[Traced]:
+        self._begin_frame()
         self._tracer.take()
         with self._lessons_turn():
-            self._page.step(seconds * 1000)
+            self._call_back(seconds)
         return self._tracer.take()
 
-    def _moves_while_time_stands(self) -> bool:
-        """Whether it adds to an angle in each frame, as the second article does."""
-        poses = []
-        for _ in range(2):
-            self._step(0)
-            poses.append([value for draw in self.watcher.draws for value in draw.uniforms.values()])
-        self._steps = _MOST_STEPS + 1  # so that one that does starts afresh
-        return not all(np.array_equal(a, b, equal_nan=True) for a, b in zip(*poses, strict=False))
+    def _call_back(self, seconds: float) -> None:
+        self.lesson.watchdog.note_progress()
+        self._clock.start_frame(seconds)
+        self._steps += 1
+        self._page.step(seconds * 1000)
+
+    def _catch_up(self, seconds: float) -> None:
+        """Run the frames before that moment, with nothing drawn."""
+        number = round(seconds * FRAMES_A_SECOND)
+        if not 0 <= number <= _MAX_STEPS:
+            number %= max(round(self.scene.cycle_seconds * FRAMES_A_SECOND), 1)
+        if number < self._steps:
+            self._load()
+        self._watcher.skips = True
+        try:
+            with self._lessons_turn():
+                while self._steps < number:
+                    self._call_back(self._steps / FRAMES_A_SECOND)
+        finally:
+            self._watcher.skips = False
+
+    def _depends_on_earlier_frames(self) -> bool:
+        """Whether it is somewhere else on coming back to 0 s, as when it adds a step each frame."""
+        if self._page.idle:
+            return False
+        first = self.draw(0).draws
+        for seconds in _ROUND_TRIP_SECONDS:
+            again = self.draw(seconds).draws
+        return len(first) != len(again) or not all(map(_is_same_pose, first, again))
 
     @contextmanager
     def _lessons_turn(self) -> Iterator[None]:
@@ -149,33 +208,42 @@ class Runner:
             GL.glViewport(*self._viewport[1])
         self._state.enter()
         try:
-            with lessons_own_code(), self._spies.watching():
+            with installed(self._stand_ins), self.lesson.running(self._modules):
                 yield
         finally:
             self._viewport = self.canvas.size, GL.glGetIntegerv(GL.GL_VIEWPORT).tolist()
             self._state.leave()
+        if self._watcher.own_error:
+            raise self._watcher.own_error
 
-    def overridden(self, draw: Draw) -> Mapping[str, Array]:
+    def _override(self, _: str, real: Any, *arguments: Any) -> None:
+        """Gives some uniforms other values, for the length of a draw."""
+        draws = self._watcher.under_way
+        values = self._overridden(draws[0]) if draws and self.overrides else {}
+        if not values:
+            real(*arguments)
+            return
+        inputs = self._watcher.programs[ask(GL.GL_CURRENT_PROGRAM)].uniforms
+        values = {name: value for name, value in values.items() if name in inputs}
+        for name, value in values.items():
+            inputs[name].upload(value)
+        real(*arguments)
+        for name in values:
+            inputs[name].upload(draws[0].uniforms[name])
+        self._tracer.amend(values)
+        self._watcher.under_way = [replace(one, uniforms=one.uniforms | values) for one in draws]
+
+    def _overridden(self, draw: Draw) -> Mapping[str, Array]:
         """Called in mid-frame. To find the values may take draws of the tools' own."""
-        if not self.overrides:
-            return {}
-        framebuffer = get_integer(GL.GL_DRAW_FRAMEBUFFER_BINDING)
+        assert self.overrides
+        framebuffer = ask(GL.GL_DRAW_FRAMEBUFFER_BINDING)
         self._state.leave()
         try:
-            values = self.overrides(draw)
+            return self.overrides(draw)
         finally:
             self._state.enter()
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
             GL.glViewport(*draw.viewport)
-        self._tracer.amend(values)
-        return values
-
-    def _forgive(self, name: str, real: Any, *arguments: Any) -> None:
-        """As in WebGL, a uniform that an edited shader cannot take does not stop the page."""
-        try:
-            real(*arguments)
-        except GLError:
-            self.watcher.refusals[self.watcher.refusal(name, arguments)] = None
 
     def _track(self, name: str, real: Any, *arguments: Any) -> Any:
         self._state.track(name, *arguments)
@@ -187,31 +255,26 @@ class Runner:
         self._made |= {(kind, one) for one in np.ravel(made if made is not None else ()).tolist()}
         return made
 
-    def _canvas_for_window(self, _: str, real: Any, target: int, framebuffer: int) -> None:
+    def _bind_canvas_for_window(self, _: str, real: Any, target: int, framebuffer: int) -> None:
         real(target, framebuffer or self.canvas.handle)
 
     def _delete_objects(self) -> None:
         for kind, name in self._made:
+            delete = getattr(GL, f"glDelete{kind}")
             with suppress(GLError):  # the lesson may have deleted it
-                getattr(GL, f"glDelete{kind}")(*(1, [name]) if kind[-1] == "s" else [name])
+                if kind in ("Program", "Shader"):
+                    delete(name)
+                else:
+                    delete(1, [name])
         self._made = set()
 
 
-class _Overriding(Watcher):
-    """Gives some uniforms other values, for the length of a draw."""
-
-    def __init__(self, files: Callable[[], Mapping[str, str]], runner: Runner) -> None:
-        super().__init__(files)
-        self._runner = runner
-
-    def draw(self, draw: Draw | None, make_the_call: Callable[[], Any]) -> None:
-        values = self._runner.overridden(draw) if draw else {}
-        if not (draw and values):
-            return super().draw(draw, make_the_call)
-        inputs = self.programs[get_integer(GL.GL_CURRENT_PROGRAM)].uniforms
-        for name, value in values.items():
-            inputs[name].upload(value)
-        super().draw(replace(draw, uniforms={**draw.uniforms, **values}), make_the_call)
-        for name in values:
-            inputs[name].upload(draw.uniforms[name])
-        return None
+def _is_same_pose(a: Draw, b: Draw) -> bool:
+    if a.uniforms.keys() != b.uniforms.keys() or a.attributes.keys() != b.attributes.keys():
+        return False
+    same_uniforms = (
+        np.allclose(value, b.uniforms[name], rtol=0, atol=_SAME_POSE, equal_nan=True)
+        for name, value in a.uniforms.items()
+    )
+    same_buffers = (one.shares_buffer(b.attributes[name]) for name, one in a.attributes.items())
+    return all(same_uniforms) and all(same_buffers)

@@ -1,114 +1,209 @@
 """A snapshot of a learner's Python program, which runs unchanged in a process of its own."""
 
 import os
-import pickle
 import re
-import signal
-import subprocess
+import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
-from lighting.tools.errors import LightingError
+from lighting.tools.capture.python.outcome import Outcome, Request, Unworded
+from lighting.tools.capture.python.process import Process
+from lighting.tools.errors import LightingError, shown_path
+from lighting.tools.messages import Message, language
+from lighting.tools.messages import scripts as messages
+from lighting.tools.shell import command_line
 
 if TYPE_CHECKING:
     from lighting.tools.capture.snapshot import Snapshot
 
-_NO_WINDOWS = {"SDL_VIDEODRIVER": "dummy", "QT_QPA_PLATFORM": "offscreen", "MPLBACKEND": "agg"}
+_FOLDERS_ABOVE = 4  # in which a project's root may lie
+_MAX_RUNS = 4
+_MAX_FOLDERS = 2000  # in which to look for a missing file
 
 
 @contextmanager
-def watching_script(script: Path, seconds: float) -> Iterator[Callable[[], "Snapshot"]]:
-    """Starts it at once, so that it loads while we do. What is yielded waits for the snapshot."""
+def watching_script(
+    script: Path,
+    seconds: float,
+    python: str | None = None,
+    args: Sequence[str] = (),
+    scene_values: Mapping[str, Sequence[float]] | None = None,
+) -> Iterator[Callable[[], "Snapshot"]]:
+    """Starts it at once, so that it loads while we do. What is yielded waits for the snapshot.
+
+    A lesson runs in our own Python, with `scene_values` in place of those in its SCENE.
+    """
     script = script.absolute()
+    source = script.read_bytes()
+    is_lesson = b"lighting.host" in source and b"SCENE" in source
+    values = dict(scene_values or {})
+    request = Request(script, seconds, list(args), values, language(), is_lesson, script.parent)
+    python = None if is_lesson else python
+    interpreter = _interpreter(python)
 
-    def result() -> "Snapshot":
-        snapshot = wait()
-        lacks_file = snapshot.failure and snapshot.failure.text.startswith("FileNotFoundError")
-        if lacks_file and Path.cwd() != script.parent:  # its paths may start from here
-            with _child(script, Path.cwd(), seconds) as wait_again:
-                again = wait_again()
-            return snapshot if again.failure == snapshot.failure else again
-        return snapshot
+    def wait() -> "Snapshot":
+        process, files = first, {str(script)}
+        for _ in range(_MAX_RUNS):
+            outcome = process.wait() or _crash(process)
+            files |= process.files() | _module_files(outcome, script)
+            better = _better_request(process, outcome)
+            if not better:
+                break
+            process = stack.enter_context(closing(Process(interpreter, better)))
+        return replace(_in_words(outcome, process, python), files=files)
 
-    with _child(script, script.parent, seconds) as wait:
-        yield result
+    with ExitStack() as stack:
+        first = stack.enter_context(closing(Process(interpreter, request)))
+        yield wait
 
 
-@contextmanager
-def _child(script: Path, folder: Path, seconds: float) -> Iterator[Callable[[], "Snapshot"]]:
-    hidden = ("DISPLAY", "WAYLAND_DISPLAY")
-    environment = {name: value for name, value in os.environ.items() if name not in hidden}
-    # Not with -m, which would let a learner's own lighting.py or glfw.py stand in for ours.
-    start = (
-        "import sys; sys.path[0] = sys.argv.pop(1); sys.modules['OpenGL_accelerate'] = None;"
-        "from lighting.tools.capture.python.script_child import main; main()"
-    )
-    with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        Path(scratch, "log").open("w+b") as log,
-    ):
-        outcome = Path(scratch, "snapshot")
-        process = subprocess.Popen(
-            [
-                sys.executable,
-                "-B",
-                "-c",
-                start,
-                Path(__file__).parents[4],
-                script,
-                outcome,
-                str(seconds),
-            ],
-            cwd=folder,
-            env=environment | _NO_WINDOWS | {"PYTHONIOENCODING": "utf-8"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=log,
-            start_new_session=True,
-        )
+def _interpreter(python: str | None) -> str:
+    if not python:
+        return sys.executable
+    path = Path(python).expanduser()
+    found = _python_in(path) if path.is_dir() else shutil.which(path)
+    if not found:
+        raise LightingError(f"--python: {python} is not a program that can be run")
+    return str(Path(found).absolute())  # not resolved: a venv's is a link to another
 
-        def wait() -> "Snapshot":
-            from lighting.tools.capture.python.spies import place_of
-            from lighting.tools.capture.snapshot import Failure, Snapshot
 
-            try:
-                process.wait(seconds + 5)
-            except subprocess.TimeoutExpired:
-                return Snapshot(
-                    gave_up=f"it hung for {seconds:g} s (--timeout allows more)",
-                    files={str(script)},
+def _python_in(venv: Path) -> Path | None:
+    return next(filter(Path.is_file, (venv / "bin/python", venv / "Scripts/python.exe")), None)
+
+
+def _likely_folders(script: Path) -> list[Path]:
+    return [script.parent, Path.cwd(), *script.parents[1:-1][:_FOLDERS_ABOVE]]
+
+
+def _better_request(process: Process, outcome: Outcome) -> Request | None:
+    """If it has drawn nothing, and what it missed is there when run from another folder."""
+    request, snapshot = process.request, outcome.snapshot
+    if any(frame.draws for frame in snapshot.frames) and not snapshot.failure:
+        return None
+    folders = _likely_folders(request.script)
+    if outcome.missing_module and not request.root:
+        top = outcome.missing_module.partition(".")[0]
+        if not top:  # a relative import, so the root lies above its package
+            above = request.script.parents[1:]
+            root = next((one for one in above if not (one / "__init__.py").exists()), None)
+            return request._replace(root=root)
+        for folder in folders[1:]:
+            if (folder / f"{top}.py").is_file() or any((folder / top).glob("*.py")):
+                return request._replace(root=folder)
+    if request.folder == request.script.parent:
+        missed = [os.path.relpath(file, request.folder) for file in _missing(process)]
+        for folder in folders[1:]:
+            if any(os.path.exists(folder / path) for path in missed):  # noqa: PTH110
+                return request._replace(folder=folder)
+    return None
+
+
+def _missing(process: Process) -> list[str]:
+    near = [file for file in process.files() if Path(file).anchor == process.request.folder.anchor]
+    return sorted(file for file in near if not os.path.exists(file))  # noqa: PTH110
+
+
+def _module_files(outcome: Outcome, script: Path) -> set[str]:
+    """Where a module that it missed would be, once it is written."""
+    parts = (outcome.missing_module or ".").split(".")
+    return {f"{script.parent.joinpath(*parts)}.py"} if all(parts) else set()
+
+
+def _misplaced_file(process: Process) -> Unworded | None:
+    """One that is there after all: in another folder, in another case, or by a Windows path."""
+    wanted = {PureWindowsPath(file).name.lower(): file for file in _missing(process)}
+    folders = os.walk(process.request.script.parent) if wanted else ()
+    for folder, _, names in islice(folders, _MAX_FOLDERS):
+        for name in names:
+            if file := wanted.get(name.lower()):
+                facts = {"wanted": shown_path(file), "found": shown_path(Path(folder, name))}
+                return Unworded(messages.MISPLACED_FILE, facts)
+    return None
+
+
+def _crash(process: Process) -> Outcome:
+    """The script is to blame only if Python's fault handler shows that it made the last call."""
+    from lighting.tools.capture.python.places import place_of
+    from lighting.tools.capture.snapshot import Failure, Snapshot
+
+    if process.exit_code is None:
+        facts = {"seconds": f"{process.request.seconds:g}"}
+        return Outcome(Snapshot(), Unworded(messages.HUNG, facts))
+    if lacking := re.search(r"No module named '(OpenGL|numpy)'\s*$", process.output):
+        return Outcome(Snapshot(), Unworded(messages.BARE_PYTHON, {"module": lacking[1]}))
+    trace = re.search(r"Current thread.*\n((  File .*\n)+)", process.output.replace("\r", ""))
+    lines = re.findall(r'File "(.*)", line (\d+) in (\S+)', trace[1]) if trace else []
+    place = place_of((file, int(line)) for file, line, _ in lines)
+    is_ours = any(function in ("_read", "_take_frame") for _, _, function in lines)
+    if is_ours or not place:
+        return Outcome(Snapshot(), Unworded(messages.STOPPED, {"code": process.exit_code}))
+    return Outcome(Snapshot(failure=Failure(messages.CRASHED(code=process.exit_code), place)))
+
+
+def _in_words(outcome: Outcome, process: Process, python: str | None) -> "Snapshot":
+    if outcome.error:
+        raise LightingError(outcome.error)
+    snapshot, why = outcome.snapshot, outcome.gave_up
+    failure = snapshot.failure
+    if failure and failure.text.startswith(("FileNotFoundError", "SystemExit")):
+        why = _misplaced_file(process) or why
+    if why:
+        facts = {**_advice(process, python, why.facts), **why.facts}
+        return replace(snapshot, frames=[], failure=None, gave_up=why.message(**facts))
+    if failure and (wording := outcome.failure_text):
+        snapshot.failure = failure._replace(text=wording.message(**wording.facts))
+    for one in filter(None, (snapshot, snapshot.other_side)):
+        for frame in one.frames:  # its textures stayed in its process
+            frame.draws = [
+                replace(
+                    draw, textures={}, unsupported=draw.unsupported and Message(draw.unsupported)()
                 )
-            if not outcome.exists():
-                log.seek(max(log.seek(0, os.SEEK_END) - 20_000, 0))
-                trace = log.read().decode(errors="replace")
-                line = re.search(rf'File "{re.escape(str(script))}", line (\d+)', trace)
-                text = f"Python itself stopped, with code {process.returncode}"
-                if not (line and "fatal" in trace.lower()):  # so the script may not be to blame
-                    last_words = trace.strip().rpartition("\n")[2][:200]
-                    reason = f"{text}: {last_words}".removesuffix(": ")
-                    return Snapshot(gave_up=reason, files={str(script)})
-                failure = Failure(text, place_of(str(script), int(line[1])))
-                return Snapshot(failure=failure, files={str(script)})
-            found: Snapshot | LightingError = pickle.loads(outcome.read_bytes())
-            if isinstance(found, LightingError):
-                raise found
-            return found
-
-        try:
-            yield wait
-        finally:
-            _kill_with_children(process)
+                for draw in frame.draws
+            ]
+    return snapshot
 
 
-def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        if process.poll() is None:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+def _advice(process: Process, python: str | None, facts: Mapping[str, object]) -> dict[str, str]:
+    """The commands that a message may offer, and the script's last words."""
+    request = process.request
+
+    def check(
+        *options: str, python: str | None = python, args: Sequence[str] = request.args
+    ) -> str:
+        words = ["lighting", "check", shown_path(request.script), *options]
+        if python:
+            words += ["--python", python]
+        return command_line(*words, *(["--", *args] if args else []))
+
+    def install(*packages: str) -> str:
+        return command_line(python or sys.executable, "-m", "pip", "install", *packages)
+
+    version = str(facts.get("version", "4.6"))
+    return {
+        "check": check(),
+        "check_longer": check("--timeout", f"{request.seconds * 3:g}"),
+        "check_with_python": check(python=_learners_python(request.script, python) or "PYTHON"),
+        "check_with_arguments": check(args=["ARGUMENTS"]),
+        "check_on_mesa": f"MESA_GL_VERSION_OVERRIDE={version} "
+        f"MESA_GLSL_VERSION_OVERRIDE={version.replace('.', '')}0 {check()}",
+        "install": install(str(facts.get("package"))),
+        "install_ours": install("PyOpenGL", "numpy"),
+        "run": command_line(python or "python", shown_path(request.script), *request.args),
+        "last_words": process.output.strip().rpartition("\n")[2].strip()[:200] or "-",
+    }
+
+
+def _learners_python(script: Path, tried: str | None) -> str | None:
+    """That of the active environment or of one in the project, unless it has just been tried."""
+    active = filter(None, map(os.environ.get, ("VIRTUAL_ENV", "CONDA_PREFIX")))
+    beside = [one / name for one in _likely_folders(script) for name in (".venv", "venv", "env")]
+    for venv in *map(Path, active), *beside:
+        python = _python_in(venv)
+        if python and python.parent != Path(_interpreter(tried)).parent:
+            return shown_path(python)
+    return None

@@ -8,6 +8,7 @@ from lighting.tools.capture.names import shaded_in
 from lighting.tools.capture.python.lesson import Lesson, LessonError
 from lighting.tools.capture.python.runner import Runner
 from lighting.tools.capture.snapshot import Snapshot
+from lighting.tools.messages import scripts as messages
 
 
 def snapshots_of(path: Path) -> dict[str, Snapshot]:
@@ -20,9 +21,7 @@ def snapshots_of(path: Path) -> dict[str, Snapshot]:
         if name != "point-stale" or len(names) == 1
     }
     if len(found) < len(names):
-        next(iter(found.values())).notes.append(
-            "point-stale is the article's deliberate mistake, and was left out."
-        )
+        next(iter(found.values())).notes.append(messages.LEFT_OUT())
     return found
 
 

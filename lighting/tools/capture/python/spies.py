@@ -1,84 +1,104 @@
-"""Stands between a program and `OpenGL.GL`, however it imported that."""
+"""Stands between a program and the modules that it calls, however it imported their functions."""
 
-import linecache
 import re
 import sys
-import sysconfig
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache, partial
-from pathlib import Path
-from types import FrameType
+from functools import partial
+from types import ModuleType
 from typing import Any
 
-from lighting.tools.capture.snapshot import Place
-
 Handler = Callable[..., Any]  # takes the function's name, the function, and its arguments
-_MODULES = ("OpenGL.GL", "OpenGL.GL.shaders")  # the second has functions of its own
-_PACKAGE = Path(__file__).parents[3]
-_STDLIB = sysconfig.get_path("stdlib")  # not later: finding it opens files, which are watched
+StandIns = Mapping[ModuleType, Mapping[str, Any]]  # what takes the place of each name
+_GL_MODULES = ("OpenGL.GL", "OpenGL.GL.shaders")  # the second has functions of its own
+
+
+def install(stand_ins: StandIns) -> None:
+    for module, names in stand_ins.items():
+        for name, stand_in in names.items():
+            setattr(module, name, stand_in)
+
+
+@contextmanager
+def installed(stand_ins: StandIns) -> Iterator[None]:
+    originals = {
+        module: {name: getattr(module, name) for name in names}
+        for module, names in stand_ins.items()
+    }
+    install(stand_ins)
+    try:
+        yield
+    finally:
+        install(originals)
+
+
+def _call_for_the_program(function: Any, *arguments: Any) -> Any:
+    return function(*arguments)
+
+
+def is_own_error(error: BaseException) -> bool:
+    """Whether it comes from a handler, and not from the call that the program made."""
+    functions = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    ours = [code.co_name for code in functions if code.co_filename == __file__]
+    return ours[-1:] == ["spy"]
+
+
+def _in_order(function: Any, named: Mapping[str, Any]) -> list[Any]:
+    order = list(getattr(function, "argNames", ()))
+    names = sorted(named, key=order.index) if named.keys() <= set(order) else named
+    return [named[name] for name in names]
 
 
 class Spies:
     def __init__(self, handlers: list[tuple[str, Handler]]) -> None:
         """Each handler gets the calls whose name fits its pattern. The first is the innermost."""
-        self._busy = False
-        any_pattern = re.compile("|".join(pattern for pattern, _ in handlers))
-        self._swaps = []
-        for module in (vars(sys.modules[name]) for name in _MODULES if name in sys.modules):
-            names = [name for name in module if name[:2] == "gl" and any_pattern.fullmatch(name)]
-            spies = {name: self._spy(name, module[name], handlers) for name in names}
-            self._swaps.append((module, {name: module[name] for name in names}, spies))
+        self._handlers = handlers
+        self._is_paused = False
+        is_wanted = re.compile("|".join(pattern for pattern, _ in handlers)).fullmatch
+        self.stand_ins: StandIns = {
+            module: {
+                name: self._spy(name, function)
+                for name, function in vars(module).items()
+                if name.startswith("gl") and is_wanted(name) and callable(function)
+            }
+            for module in map(sys.modules.get, _GL_MODULES)
+            if module
+        }
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
-        for module, _, spies in self._swaps:
-            module.update(spies)
+    def paused(self) -> Iterator[None]:
+        """For calls of our own. Those that a handler makes need none."""
+        was_paused = self._is_paused
+        self._is_paused = True
         try:
             yield
         finally:
-            for module, originals, _ in self._swaps:
-                module.update(originals)
+            self._is_paused = was_paused
 
-    def _spy(self, name: str, real: Any, handlers: list[tuple[str, Handler]]) -> Any:
+    def _chain(self, name: str, function: Any) -> Any:
+        function = partial(_call_for_the_program, function)
+        for pattern, handler in self._handlers:
+            if re.fullmatch(pattern, name):
+                function = partial(handler, name, function)
+        return function
+
+    def _spy(self, name: str, real: Any) -> Any:
         chain = None
-
-        def chained(function: Any) -> Any:
-            for pattern, handler in handlers:
-                if re.fullmatch(pattern, name):
-                    function = partial(handler, name, function)
-            return function
 
         def spy(*arguments: Any, **named: Any) -> Any:
             nonlocal chain
-            if self._busy:  # a handler's own call
+            if self._is_paused:
                 return real(*arguments, **named)
-            self._busy, chain = True, chain or chained(real)
+            self._is_paused = True
             try:
-                return (chained(partial(real, **named)) if named else chain)(*arguments)
+                if named:  # handlers take them by position
+                    as_given = self._chain(name, lambda *_: real(*arguments, **named))
+                    return as_given(*arguments, *_in_order(real, named))
+                chain = chain or self._chain(name, real)
+                return chain(*arguments)
             finally:
-                self._busy = False
+                self._is_paused = False
 
+        spy.__name__ = name
         return spy
-
-
-@cache
-def is_learners(file: str) -> bool:
-    """A lesson counts, and so does all that is neither ours, nor Python's, nor installed."""
-    path = Path(file)
-    if path.is_relative_to(_PACKAGE):
-        return path.parent.name == "lessons"
-    installed = {"site-packages", "dist-packages"} & set(path.parts)
-    return not (installed or path.is_relative_to(_STDLIB)) and path.is_file()
-
-
-def place_of(file: str, line: int) -> Place:
-    return Place(file, line, linecache.getline(file, line).rstrip())
-
-
-def caller(frame: FrameType | None = None) -> Place | None:
-    """The learner's line that is running."""
-    frame = frame or sys._getframe()
-    while frame and not is_learners(frame.f_code.co_filename):
-        frame = frame.f_back
-    return place_of(frame.f_code.co_filename, frame.f_lineno) if frame else None

@@ -10,7 +10,8 @@ from OpenGL import GL
 
 from lighting.gl.program import as_text
 from lighting.tools.capture.calls import Traced, value_text
-from lighting.tools.capture.python.spies import Handler, caller
+from lighting.tools.capture.python.places import caller
+from lighting.tools.capture.python.spies import Handler
 from lighting.tools.vectors import Array
 
 _WEBGL_NAMES = {
@@ -70,7 +71,9 @@ class Tracer:
         webgl_name = _WEBGL_NAMES.get(name, name[2].lower() + name[3:])
         call = [webgl_name, *(value for kind, value in named if kind != "-")]
         words = ", ".join(_c_text(kind, value) for kind, value in named)
-        self._calls.append(Traced(call, f"{name}({words})", caller()))
+        place = caller()
+        origin = (place.file, place.line, place.text) if place else None
+        self._calls.append(Traced(call, f"{name}({words})", origin))
         return result
 
     def _learn_name(self, function: str, arguments: tuple[Any, ...], result: Any) -> None:
