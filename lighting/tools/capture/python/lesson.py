@@ -78,7 +78,7 @@ class Lesson:
 
     def shaders(self, folder: Path | None = None) -> tuple[Source, Source]:
         """Its own, but for those that `folder` has by the same name."""
-        with _errors_located():
+        with errors_located():
             vertex, fragment = (
                 read_shader(
                     path.name, folder if folder and (folder / path.name).exists() else path.parent
@@ -106,7 +106,7 @@ class Lesson:
         """Its modules import, what it prints spoils no JSON, and what it raises has its line."""
         guard = nullcontext() if self.is_built_in else self.watchdog.watching(list(self._files))
         try:
-            with _errors_located(), redirect_stdout(sys.stderr), modules.entered(), guard:
+            with errors_located(), redirect_stdout(sys.stderr), modules.entered(), guard:
                 yield
         finally:
             self._files |= modules.files
@@ -134,7 +134,7 @@ class Lesson:
 
 
 @contextmanager
-def _errors_located() -> Iterator[None]:
+def errors_located() -> Iterator[None]:
     try:
         yield
     except (LightingError, MemoryError):

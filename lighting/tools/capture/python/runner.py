@@ -20,7 +20,7 @@ from lighting.tools.capture.calls import Traced
 from lighting.tools.capture.python.as_webgl import AsWebGL
 from lighting.tools.capture.python.clock import Clock
 from lighting.tools.capture.python.glfw_stand_in import GlfwStandIn, canvas_for_window
-from lighting.tools.capture.python.lesson import Lesson
+from lighting.tools.capture.python.lesson import Lesson, errors_located
 from lighting.tools.capture.python.modules import OwnModules
 from lighting.tools.capture.python.readback import ask
 from lighting.tools.capture.python.refusals import UNIFORMS
@@ -53,6 +53,7 @@ class Runner:
         self.counts_frames = False  # whether its picture depends on the frames before
         self._traces = traces
         self._steps = 0  # frames since it was loaded
+        self._past_keys: dict[int, list[tuple[int, int, int, int]]] = {}  # by step, for a new run
         self._made: set[tuple[str, int]] = set()  # the kind and the name of each GL object
         with ExitStack() as unless_it_loads:
             unless_it_loads.enter_context(closing(self))
@@ -75,6 +76,9 @@ class Runner:
     def press(self, key: int, scancode: int, action: int, mods: int) -> None:
         """Pass on one of GLFW's key events."""
         if self.hears_keys:
+            if self.counts_frames:
+                events = self._past_keys.setdefault(max(self._steps - 1, 0), [])
+                events.append((key, scancode, action, mods))
             with self._lessons_turn():
                 self._glfw.press(key, scancode, action, mods)
 
@@ -84,8 +88,11 @@ class Runner:
         for field in fields(Scene):
             if field.name != "shaders":
                 setattr(self.scene, field.name, getattr(scene, field.name))
-        with self._lessons_turn():
-            self._page.announce_change()
+        if self.counts_frames:  # what it has added up so far rests on the old values
+            self._load()
+        else:
+            with self._lessons_turn():
+                self._page.announce_change()
 
     def draw(self, seconds: float, reads: bool = True) -> Frame:
         """The picture is then on the canvas. Without `reads`, the frame lists no draws."""
@@ -133,7 +140,8 @@ class Runner:
         self._clock = Clock()
         self._glfw = GlfwStandIn(self._clock)
         self._modules = OwnModules(self.lesson.path)
-        self._stand_ins = dict(Spies(self._handlers(AsWebGL(self.scene.shaders))).stand_ins)
+        with errors_located():
+            self._stand_ins = dict(Spies(self._handlers(AsWebGL(self.scene.shaders))).stand_ins)
         if not self.lesson.is_built_in:
             window = canvas_for_window(glfw, lambda: self.canvas.size)
             self._stand_ins |= {glfw: window | self._glfw.functions(), **self._clock.stand_ins()}
@@ -174,6 +182,8 @@ class Runner:
     def _call_back(self, seconds: float) -> None:
         self.lesson.watchdog.note_progress()
         self._clock.start_frame(seconds)
+        for event in self._past_keys.get(self._steps, ()):
+            self._glfw.press(*event)
         self._steps += 1
         self._page.step(seconds * 1000)
 
