@@ -250,7 +250,7 @@ def test_sliders_give_more_poses_only_when_asked(capture):
     assert len(capture("begin(); draw();", html).frames) == 1
     snapshot = capture("begin(); gl.uniform1f(at('glow'), 0.5); draw();", html, moves_sliders=True)
     widths = [frame.draws[0].uniforms["pose"][0, 0] for frame in snapshot.frames]
-    assert widths == pytest.approx([0.5, 0.6])
+    assert widths == pytest.approx([0.5, 0.6, 0.85, 0.2])
     assert snapshot.frames[1].label == "with the slider “Width” moved to 0.6"
     assert (snapshot.failure, snapshot.notes) == (None, [])
 

@@ -1,7 +1,7 @@
 // What visit.py calls: wait for a picture, start each canvas turning, and take its frames.
 const MAX_SWITCHES = 6, MAX_SLIDERS = 24;  // that are tried for a canvas
 const MAX_IDLE_TICKS = 30;  // without a picture, before a canvas is taken to stand still
-const SLIDE = 0.1;  // of a slider's range: enough to show, and too little to lose the object
+const SLIDES = [0.1, 0.35, 0.7], MAX_SLIDES = 8;  // shares of a slider's range: one pose may hide a mistake by chance
 const SWITCHES = "input[type=checkbox], [role=switch], [role=checkbox]";
 const BUTTONS = "button, input[type=button], [role=button]";
 
@@ -94,17 +94,22 @@ async function slide(recorder, slider, value) {
 }
 
 // One at a time, and only those that change a matrix: others give no new pose.
-async function takeSliders(recorder, mostTakes) {
-  const matrices = () => JSON.stringify(recorder.picture.draws.map(draw => draw.uniforms.filter(one => !(one.value?.length < 9))));
+async function takeSliders(recorder) {
+  const isMatrix = uniform => !uniform.value || uniform.value.length >= 9;  // a block's member may be one
+  const matrices = () => JSON.stringify(recorder.picture.draws.map(draw => draw.uniforms.filter(isMatrix)));
   const before = matrices(), { drawCalls } = recorder.picture;
-  for (const slider of nearestFirst(recorder.context.canvas, controls("input[type=range]")).slice(0, MAX_SLIDERS)) {
-    const isPutBack = matrices() === before && recorder.picture.drawCalls === drawCalls;
-    if (!isPutBack || recorder.takes.length >= mostTakes || isOutOfTime()) return;
-    const value = Number(slider.value), low = Number(slider.min || 0), high = Number(slider.max || 100);
-    const distance = Math.max(SLIDE * (high - low), slider.step === "any" ? 0 : Number(slider.step || 1));
-    await slide(recorder, slider, value + distance <= high ? value + distance : value - distance);
-    if (matrices() !== before) recorder.takes.push(await recorder.take({ name: nameOf(slider), value: slider.value }));
-    await slide(recorder, slider, value);
+  const sliders = new Set(nearestFirst(recorder.context.canvas, controls("input[type=range]")).slice(0, MAX_SLIDERS));
+  for (const share of SLIDES) {
+    for (const slider of sliders) {
+      const isPutBack = matrices() === before && recorder.picture.drawCalls === drawCalls;
+      if (!isPutBack || recorder.takes.length > MAX_SLIDES || isOutOfTime()) return;
+      const value = Number(slider.value), low = Number(slider.min || 0), high = Number(slider.max || 100);
+      const further = value + Math.max(share * (high - low), slider.step === "any" ? 0 : Number(slider.step || 1));
+      await slide(recorder, slider, further <= high ? further : low + further - high);
+      if (matrices() === before) sliders.delete(slider);
+      else recorder.takes.push(await recorder.take({ name: nameOf(slider), value: slider.value }));
+      await slide(recorder, slider, value);
+    }
   }
 }
 
@@ -154,7 +159,7 @@ Object.defineProperty(window, "lightingCapture", { value: {
     const canvases = found.map(recorder => recorder.summary());
     addEventListener("error", event => event.preventDefault());  // what a slider breaks is not held against the page
     for (const recorder of found) {
-      if (movesSliders && !recorder.turns && recorder.pictures) await takeSliders(recorder, frames.length);
+      if (movesSliders && !recorder.turns && recorder.pictures) await takeSliders(recorder);
     }
     const hasControls = Boolean(document.querySelector("input, button, select"));
     return JSON.stringify({ canvases, texts: [...texts.keys()], lacksWebGL, hasControls });
