@@ -59,9 +59,9 @@ class Checker(ExitStack):
 
     def _capture(self, submission: Submission, visit: "Visit | None") -> dict[str, "Snapshot"]:
         """Each snapshot is under its name, if there are several."""
-        path = Path(submission.target)
+        path, arguments = Path(submission.target), self._arguments
         if submission.kind == "script":
-            with watching_script(path, self.seconds) as wait:
+            with watching_script(path, self.seconds, arguments.python, arguments.args) as wait:
                 self._load_judge()
                 return {"": wait()}
         if submission.kind == "shaders":

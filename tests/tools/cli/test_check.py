@@ -4,12 +4,15 @@ import base64
 import io
 import json
 import multiprocessing
+import os
 import queue
 import re
 import resource
+import signal
 import subprocess
+import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import psutil
@@ -165,6 +168,17 @@ def test_a_report_that_cannot_be_written_is_our_failure_and_keeps_the_verdict(li
     assert "right: " in result.stdout
 
 
+def test_a_script_gets_its_python_and_the_words_after_two_dashes(check, tmp_path):
+    python = tmp_path / "their python"
+    python.write_text(f'#!/bin/sh\nTHEIRS=yes exec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    script = write(tmp_path, "core_glm.py", "")
+    given = ["--debug", "--light", "-1", "--", "a b"]
+    start = f"import os, sys; assert (os.environ['THEIRS'], sys.argv[1:]) == ('yes', {given})\n"
+    script.write_text(start + script.read_text())
+    assert check(script, "--python", python, "--", *given)["verdict"] == "right"
+
+
 def test_an_error_of_ours_is_unchecked(gl, monkeypatch):
     monkeypatch.setattr(Checker, "_capture", lambda *_: 1 / 0)
     with Checker(parse(["check", "point"])) as checker:
@@ -217,6 +231,24 @@ def test_a_judge_that_dies_costs_one_row(gl_context):
     words += [verdict.word for verdict in checked]
     assert sorted(words) == ["right"] * 5 + ["unchecked"]
     assert multiprocessing.active_children() == []
+
+
+def test_ctrl_c_ends_a_class_and_all_that_it_started(gl_context, site):
+    (site / "a.py").write_text("open('started', 'w')\nwhile True: pass")
+    (site / "a.html").write_text("<script>while (true) {}</script>")
+    command = [*LIGHTING, "check", "--timeout", "300", *["a.py", "a.html"] * 3]
+    options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with running(command, cwd=site, env=headless_environment(), **options) as process:
+        wait_until((site / "started").exists, 60)
+        started = psutil.Process(process.pid).children(recursive=True)
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.wait(60), process.stderr.read()) == (130, "lighting: interrupted\n")
+    wait_until(lambda: not any(map(is_alive, started)))
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 @contextmanager

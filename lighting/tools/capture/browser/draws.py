@@ -10,6 +10,7 @@ import numpy as np
 
 from lighting.tools.capture.browser.page_files import without_secrets
 from lighting.tools.capture.browser.visit import Visit
+from lighting.tools.capture.python.readback import culled_winding
 from lighting.tools.capture.snapshot import (
     DTYPES,
     MAX_ALIKE,
@@ -25,7 +26,6 @@ from lighting.tools.messages import pages as messages
 from lighting.tools.vectors import Array
 
 _STACK_LINE = re.compile(r"(https?://[^\s()]*(?:\([^\s()]*\)[^\s()]*)*):(\d+):\d+")
-_FRONT_AND_BACK, _BACK, _CCW = 0x408, 0x405, 0x901
 _NUMBERS = {"f": "f4", "i": "i4", "ui": "u4"}  # by the suffix of glUniform
 
 
@@ -79,6 +79,7 @@ class DrawReader:
             pointed_at = None if stack is None else self.place(stack)
             attributes[one["name"]] = self._attribute(one["columns"][0], pointed_at)
         elements = self._elements(read["parts"])
+        winding = culled_winding(read["CULL_FACE_MODE"], read["FRONT_FACE"])
         return Draw(
             vertex=self.shader(read["vertex"], place and place.file),
             fragment=self.shader(read["fragment"], place and place.file),
@@ -92,7 +93,7 @@ class DrawReader:
             depth_writes=read["DEPTH_WRITEMASK"],
             has_depth_buffer=read["isOffscreen"] or summary["depth"],
             depth_cleared_to=read["depthClearedTo"],
-            culled=_culled_winding(read),
+            culled=winding if read["CULL_FACE"] else "",
             blends=read["BLEND"],
             has_vertex_array=read["hasVertexArray"],
             unsupported=_unsupported(read, summary, elements),
@@ -148,14 +149,6 @@ class DrawReader:
 def _sampled(count: int) -> list[int]:
     later = [2**power - 1 for power in range(32) if MAX_ALIKE < 2**power <= count]
     return [*range(min(count, MAX_ALIKE)), *later]
-
-
-def _culled_winding(read: Any) -> str:
-    if not read["CULL_FACE"]:
-        return ""
-    if read["CULL_FACE_MODE"] == _FRONT_AND_BACK:
-        return "both"
-    return "cw" if (read["CULL_FACE_MODE"] == _BACK) == (read["FRONT_FACE"] == _CCW) else "ccw"
 
 
 def _unsupported(read: Any, summary: Any, elements: Elements) -> str:

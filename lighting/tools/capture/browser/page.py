@@ -15,7 +15,7 @@ from lighting.tools.capture.browser.draws import DrawReader
 from lighting.tools.capture.browser.page_files import ORIGIN, first_line
 from lighting.tools.capture.browser.visit import Visit
 from lighting.tools.capture.calls import Traced
-from lighting.tools.capture.snapshot import Failure, Frame, Refusal, Snapshot
+from lighting.tools.capture.snapshot import MAX_DRAWS, Failure, Frame, Refusal, Snapshot
 from lighting.tools.errors import shown_path
 from lighting.tools.gpu.tool_program import SAMPLER, TYPES
 from lighting.tools.messages import pages as messages
@@ -138,14 +138,14 @@ def _frame(reader: DrawReader, take: Any, summary: Any) -> Frame:
     return Frame(
         seconds,
         (width, height),
-        draws,
+        draws[:MAX_DRAWS],
         pixels,
         calls=[Traced(call) for call in take["calls"]] if take["pictures"] > 1 else [],
         background=tuple(take.get("background", (0, 0, 0, 0))),
         label=messages.SLIDER_MOVED(**take["slider"]) if "slider" in take else label,
         other_seconds=(clock / 1000, counted),
         alike_unread=alike_unread,
-        unread=take.get("unread", 0),
+        unread=take.get("unread", 0) + len(draws[MAX_DRAWS:]),
     )
 
 

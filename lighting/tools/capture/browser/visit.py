@@ -133,7 +133,7 @@ class Visit:
             http_credentials=login or None,
         )
         page.set_default_timeout(0)  # one limit covers the whole visit
-        page.on("requestfailed", self._on_missing)
+        page.on("requestfailed", self._on_failure)
         page.on("response", self._on_response)
         session = await page.context.new_cdp_session(page)  # only this tells a syntax error's line
         session.on("Runtime.exceptionThrown", self._on_exception)
@@ -152,13 +152,17 @@ class Visit:
         where = f"{details.get('url')}:{details['lineNumber'] + 1}:0"
         self.script_errors.append((first_line(text), frames or where))
 
-    def _on_missing(self, request: Request) -> None:
+    def _on_failure(self, request: Request) -> None:
+        if request.failure != "net::ERR_ABORTED":  # as the page no longer wants it
+            self._note_missing(request)
+
+    def _note_missing(self, request: Request) -> None:
         if request.resource_type in (*_TEXTS, "image") and "favicon" not in request.url:
             self.missing.append(without_secrets(request.url))
 
     async def _on_response(self, reply: Response) -> None:
         if reply.status >= 400:
-            self._on_missing(reply.request)
+            self._note_missing(reply.request)
         elif reply.request.resource_type in _TEXTS and not self.files:
             with suppress(Error):
                 self._keep_text(reply.url, self.name_of(reply.url), await reply.body())
