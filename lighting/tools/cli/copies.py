@@ -9,7 +9,7 @@ from lighting.tools.capture.names import COPY, NAMES, path_of
 from lighting.tools.compare.steps import blank_of
 from lighting.tools.errors import LightingError
 from lighting.tools.files import replacing
-from lighting.tools.messages.exercises import MARKER
+from lighting.tools.messages.exercises import GUIDE, MARKER
 
 # The comment, and the lines under it as far as an empty one.
 _ARTICLES_STEP = re.compile(r"# From the article: .*\n(?:.+\n)+")
@@ -56,8 +56,9 @@ def _as_exercise(name: str, texts: dict[str, str]) -> dict[str, str]:
     body = textwrap.indent(blank.main.format(steps=comments), "    ")
     declarations, _, _ = texts[blank.shader].partition("void main")
     program = _ARTICLES_STEP.sub(lambda _: f"# {next(todos)}\n", texts[COPY])
+    guide = GUIDE(page="directional" if name == "directional" else "point")
     return texts | {
-        COPY: f"# Exercise: {name}. {MARKER()}\n{program}",
+        COPY: f"# Exercise: {name}. {MARKER()}\n# {guide}\n{program}",
         blank.shader: f"{declarations}void main() {{\n{body}\n}}\n",
     }
 

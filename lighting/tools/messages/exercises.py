@@ -3,6 +3,7 @@
 from lighting.tools.messages import Message
 
 MARKER = Message("Delete this line to make the scene your own.")
+GUIDE = Message("Its guide is docs/{page}.md in lighting's source code.")
 
 REVERSE_LIGHT = Message("Reverse `lightDirection` and normalise it, to get the way to the light.")
 TRANSFORM_NORMAL = Message("Take `{normal}` through `{matrix}`, and normalise it.")

@@ -1,18 +1,20 @@
 """Blank copies, filled in as learners fill them in."""
 
 import re
+from contextlib import closing
 
 import pytest
 
 from lighting.tools.capture.names import NAMES, path_of
-from lighting.tools.capture.python.script import watching_script
+from lighting.tools.capture.python.lesson import Lesson
+from lighting.tools.capture.python.runner import Runner
 from lighting.tools.check.check import judge
 from lighting.tools.cli.copies import copy_lesson
 from lighting.tools.compare.compare_lesson import compare_lesson
 from lighting.tools.compare.exercise import final_verdict
 from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import use_language
-from tests.support import edit
+from tests.support import ROOT, edit
 
 BULB = "vec3 colorRes = vec3(u_LightColor) * vec3(COLOR) * dot(normal, lightDirection);"
 TURNED_LIGHT = (
@@ -85,8 +87,9 @@ def finished(name, folder):
 @pytest.fixture
 def check(replay):
     def verdict_of(lesson):
-        with watching_script(lesson, 60) as wait:
-            snapshot = wait()
+        loaded = Lesson(str(lesson))
+        with closing(Runner(loaded, loaded.scene, 0)) as runner:
+            snapshot = runner.snapshot()
         return final_verdict(lesson, snapshot, judge(snapshot, replay)[0], replay, 60)
 
     return verdict_of
@@ -182,6 +185,14 @@ def test_without_its_first_line_the_scene_is_ones_own_and_a_note_says_how_it_dif
 
 def test_a_copy_that_draws_the_articles_picture_gets_no_such_note(check):
     assert "article's" not in " ".join(check(path_of("directional")).notes)
+
+
+def test_a_version_1_blank_opens_and_is_no_exercise(check, picture):
+    stored = ROOT / "tests/cases/copies/version-1/blank/lesson.py"
+    assert picture(str(stored))[150, 150].tolist() == [20, 128, 255]
+    verdict = check(stored)
+    assert verdict.word != "right"
+    assert "step 1" not in verdict.as_text().lower()
 
 
 def test_a_blank_is_written_in_the_readers_language_and_still_an_exercise(check, tmp_path):
