@@ -14,7 +14,7 @@ from lighting.tools.capture.names import FOLDER, NAMES
 from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.capture.python.runner import Runner
 from lighting.tools.capture.replay import Replay
-from lighting.tools.capture.snapshot import Frame
+from lighting.tools.capture.snapshot import Frame, Place
 from lighting.tools.check.check import judge
 from lighting.tools.compare import recordings
 from lighting.tools.compare.alignment import align_set_up
@@ -116,9 +116,11 @@ class _Comparer:
         settings = self._stage.settings
         if settings != Settings(settings.lesson, seconds=0, samples=0, shaders=settings.shaders):
             result.notes.append(say.OPTIONS_CHANGED())
-            for number, cause in enumerate(result.causes):  # then our lesson has no line to edit
-                if cause.place and Path(cause.place.file).parent == FOLDER:
-                    result.causes[number] = cause._replace(place=None)
+            result.causes = [
+                cause._replace(place=_if_theirs(cause.place)) for cause in result.causes
+            ]
+            for row in rows:
+                row.place = _if_theirs(row.place)
 
     def _their_frame(self, seconds: float, changes: dict[str, Any]) -> Frame:
         settings = self._stage.settings
@@ -132,6 +134,11 @@ class _Comparer:
         pair = self._article.pair(replace(theirs, label=label), [scene])
         self._our_frames[label] = pair.trusted
         return pair
+
+
+def _if_theirs(place: Place | None) -> Place | None:
+    """Where an option is the cause, no line of our lesson needs an edit."""
+    return place if place and Path(place.file).parent != FOLDER else None
 
 
 def _edits(scene: Scene) -> dict[str, list[str]]:

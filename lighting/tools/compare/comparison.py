@@ -7,6 +7,7 @@ from lighting.tools.capture.snapshot import Frame
 from lighting.tools.check.verdict import Cause
 from lighting.tools.compare import pixels
 from lighting.tools.compare.alignment import Row, align
+from lighting.tools.errors import shown_path
 from lighting.tools.gpu.framebuffer import over_white
 from lighting.tools.messages import comparing as say
 
@@ -40,7 +41,7 @@ class Pair(NamedTuple):
 
 
 def worst_of(pairs: list[Pair]) -> Pair:
-    return max(pairs, key=lambda pair: (not pair.matches, int(pair.difference.each.sum())))
+    return max(pairs, key=lambda pair: (not pair.matches, float(pair.difference.each.mean())))
 
 
 @dataclass
@@ -82,8 +83,13 @@ class Comparison:
     def remarks(self) -> list[str]:
         sentences = []
         if self.failed:
-            sentences += [worst_of(self.pairs).seen, *self.differences]
-            if not (self.causes or self.differences):
+            worst = worst_of(self.pairs)
+            places = [row.place for row in self.setup_rows + worst.rows if row.mark == "cause"]
+            lines = dict.fromkeys(f"{shown_path(one.file)}:{one.line}" for one in places if one)
+            sentences += [worst.seen, *self.differences]
+            if lines and not self.causes:
+                sentences.append(say.CAUSED_AT(lines=", ".join(lines)))
+            elif not (self.causes or self.differences):
                 sentences.append(say.NO_REASON())
         elif self.calls_differ and not self.causes:
             sentences.append(say.OTHER_CALLS())

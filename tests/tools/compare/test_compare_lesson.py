@@ -1,5 +1,6 @@
 """`compare` on copies with seeded mistakes, and on the lessons as they are."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -93,9 +94,11 @@ LONGER_LIGHT = ("uniform3fv(location, scene.light)", "uniform3fv(location, 3 * s
     ],
 )
 def test_only_the_call_that_causes_it_is_marked(replay, tmp_path, name, harmless, mistake, line):
-    rows = marked(compare_edited(replay, tmp_path, name, harmless, mistake))
+    result = compare_edited(replay, tmp_path, name, harmless, mistake)
+    rows = marked(result)
     [(file, text)] = {(row.place.file, row.place.text) for row in rows}
     assert (file, line in text) == (str(tmp_path / "lesson.py"), True)
+    assert result.causes or f"lesson.py:{rows[0].place.line} causes it" in result.remarks[-1]
 
 
 def test_no_call_is_marked_for_a_mistake_in_a_shader(replay, tmp_path):
@@ -132,7 +135,7 @@ def test_an_option_is_blamed_and_no_line_of_ours(replay):
         result = compare_lesson(Settings(name, light=(0, 1, 0)), replay)
         assert result.word == "DIFFERENT"
         assert not any(cause.place and cause.place.file.endswith(".py") for cause in result.causes)
-        assert "normals turn" not in " ".join(result.remarks)
+        assert not re.search(r"normals turn|\.py", " ".join(result.remarks))
         assert "options have changed" in result.remarks[-1]
 
 
