@@ -1,9 +1,12 @@
 """`make bench`: what a learner waits for, beside its peer. Linux, with Xvfb and Chromium.
 
-Name sections to run only those: make bench ARGS="check start"
+Name sections to run only those: make bench ARGS="check start". An unknown name lists them.
+The figure in brackets is the peer's divided by ours.
 """
 
+import compileall
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -22,11 +25,12 @@ from tests.benchmarks.measure import (
     cores_used,
     interleaved,
     output_of,
+    seconds_and_megabytes,
     wall_seconds,
 )
-from tests.support import LIGHTING, ROOT, build_site, running, x_server
-from tests.tools.check.mistakes import edited
+from tests.support import LIGHTING, ROOT, SHADERS, build_site, running, x_server
 
+ATTEMPTS = ROOT / "tests/tools/check/attempts"
 WINDOWS = {"directional": (800, 598), "point": (600, 600)}
 
 
@@ -50,41 +54,82 @@ def row(work, ours, unit, **peers):
     print(f"| {work} | {amount(ours)} | {'; '.join(others)} |", flush=True)
 
 
-def check(work):
-    for name, edits in (
-        ("core_glm.py", ""),
-        ("phong_class.py", ""),
-        ("phong_class.py", "rows=12, columns=20 => rows=120, columns=200"),
-    ):
-        text = edited({name: (ROOT / "tests/tools/check/attempts" / name).read_text()}, edits)[name]
-        script, one_frame = work / name, work / f"once_{name}"
-        script.write_text(text)
-        swap = "glfw.swap_buffers(window)" if "core" in name else "glfwSwapBuffers(self.window)"
-        one_frame.write_text(text.replace(swap, f"{swap}; return"))
-        command = lighting("check -o", work, script)
-        own = partial(wall_seconds, [sys.executable, one_frame])
-        ours, peer = interleaved(5, ours=partial(wall_seconds, command), own=own).values()
-        label = f"{name}{', 48,000 triangles' * bool(edits)}"
-        row(f"`check` {label}", ours, "s", its_own_first_frame=peer)
-
-        with running(
-            [*command, "--watch", "--json"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        ) as watch:
+def save_to_verdict(command, path, comment):
+    """The median wait of `check --watch`, as a comment is added to a file."""
+    text, waits = path.read_text(), []
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with running([*command, "--watch", "--json"], **options) as watch:
+        watch.stdout.readline()
+        for number in range(5):
+            time.sleep(0.5)
+            began = time.perf_counter()
+            path.write_text(f"{text}{comment} {number}\n")
             watch.stdout.readline()
-            waits = []
-            for number in range(5):
-                time.sleep(0.2)
-                began = time.perf_counter()
-                script.write_text(f"{text}# {number}")
-                watch.stdout.readline()
-                waits.append(time.perf_counter() - began)
-        row(f"`check --watch` {label}, save to verdict", statistics.median(waits), "s")
+            waits.append(time.perf_counter() - began)
+    return statistics.median(waits)
+
+
+def scripts():
+    """By what each is, its text, and the same made to end after one frame."""
+    found = {}
+    ball = (ATTEMPTS / "phong_class.py").read_text()
+    for label, text in {
+        "one cube": (ATTEMPTS / "core_glm.py").read_text(),
+        "48,000 triangles": ball.replace("rows=12, columns=20", "rows=120, columns=200"),
+        "ten cubes and five lights": (ROOT / "tests/benchmarks/many_lights.py").read_text(),
+    }.items():
+        swap = re.search(r"glfw\.?(swap_buffers|SwapBuffers)\(.*\)", text)[0]
+        found[label] = text, text.replace(swap, f"{swap}; raise SystemExit")
+    return found
+
+
+def check(work):
+    script, once = work / "script/whole.py", work / "once.py"
+    script.parent.mkdir()
+    command = lighting("check -o", work / "out", script)
+    for label, (text, one_frame) in scripts().items():
+        script.write_text(text)
+        once.write_text(one_frame)
+        own = partial(wall_seconds, [sys.executable, once])
+        ours, peer = interleaved(5, ours=partial(wall_seconds, command), own=own).values()
+        row(f"`check` of a script, {label}", ours, "s", its_own_first_frame=peer)
+        row("the same with `--watch`, save to verdict", save_to_verdict(command, script, "#"), "s")
+
+
+def watch_page(work):
+    for page in "directional", "point":
+        command = lighting("check -o", work / "out", work / "site" / page)
+        seconds = save_to_verdict(command, work / "site" / page / "scene.js", "//")
+        row(f"`check --watch` of the `{page}` page, save to verdict", seconds, "s")
+
+
+def classroom(work):
+    """Ten copies, ten scripts and ten pages, some of each wrong."""
+    texts, paths = [text for text, _ in scripts().values()], []
+    for number in range(10):
+        copy, script, site = (work / f"class/{kind}{number}" for kind in ("copy", "script", "site"))
+        lesson = list(WINDOWS)[number % 2]
+        wall_seconds(lighting(f"copy {lesson}", copy))
+        script.mkdir()
+        (script / "main.py").write_text(texts[number % 3])
+        build_site(site)
+        if number % 3 == 0:
+            for path in (*copy.glob("*.[vf]*"), script / "main.py", site / "data.js"):
+                path.write_text(path.read_text().replace("dot(", "-dot("))
+        paths += [copy, script / "main.py", site / lesson]
+
+    def one_by_one():
+        return sum(wall_seconds(lighting("check -o", work / "out", p), check=False) for p in paths)
+
+    together = partial(wall_seconds, lighting("check -o", work / "out", *paths), check=False)
+    ours, loop = interleaved(1, ours=together, loop=one_by_one).values()
+    row("`check` of 30 submissions", ours, "s", a_shell_loop=loop)
 
 
 def pages(work):
     for label, page in ("one canvas", "directional"), ("two canvases and switches", "point"):
         for command, *more in ("check",), ("compare", "--original"):
-            words = lighting(f"{command} -o", work, *more, work / "site" / page)
+            words = lighting(f"{command} -o", work / "out", *more, work / "site" / page)
             seconds = statistics.median(wall_seconds(words, check=False) for _ in range(5))
             row(f"`{command}` of a page, {label}", seconds, "s")
     bare = "from tests.support import chromium_page\nwith chromium_page(): pass"
@@ -98,9 +143,31 @@ def pages(work):
 def probe(work):
     trimesh.creation.uv_sphere(count=[500, 500]).export(work / "ball.ply")
     for label, options in ("the cube", ()), ("a million triangles", ("--shape", work / "ball.ply")):
-        first, later, following = output_of(baseline("in_process", "probe", "point", *options))
+        command = baseline("in_process", "probe", "point", *options)
+        first, later, following, without = output_of(command)
         row(f"a probe click, {label}", later, "ms", the_first_click=first)
-        row(f"a turning frame with the probe, {label}", following, "ms")
+        row(f"a turning frame with the probe, {label}", following, "ms", without_it=without)
+
+
+def long_shader(work):
+    """Each line rests on the one before, which is the worst case for Mesa's own compiler too."""
+    text = (SHADERS / "directional.frag").read_text()
+    (work / "long").mkdir()
+    for count in 1000, 2000, 4000:
+        steps = [f"float v{n + 1} = v{n} * 0.999 + {n % 97}.0e-6;" for n in range(count)]
+        lines = ["float v0 = cosine;", *steps, f"cosine = v{count};", "vec3 diffuseLight"]
+        (work / "long/directional.frag").write_text(
+            text.replace("vec3 diffuseLight", "\n".join(lines))
+        )
+        ours, plain = (
+            seconds_and_megabytes(lighting(words, *more, "--shaders", work / "long"))
+            for words, *more in [
+                ("probe directional 200 150",),
+                ("render directional -o", work / "a.png"),
+            ]
+        )
+        row(f"`probe` of {count:,} shader lines", ours[0], "s", render=plain[0])
+        row("its memory", ours[1], "MB", render=plain[1])
 
 
 def cpu(work):
@@ -123,21 +190,27 @@ def cpu(work):
             Chromium=peers[0],
             the_lesson_by_itself=peers[1],
         )
-        row(
-            f"CPU, `{lesson}` paused",
-            cores_of(lighting(f"run {lesson} --paused"), seconds=5) or 0.001,
-            "cores",
-        )
+        # Mesa draws on threads of its own. The main one has all of our code, and some of Mesa's.
+        main_thread = cores_of(lighting(f"run {lesson}"), only_main_thread=True)
+        row("of that, the main thread", main_thread or 0.001, "cores")
+        paused = cores_of(lighting(f"run {lesson} --paused"), seconds=5)
+        row(f"CPU, `{lesson}` paused", paused or 0.001, "cores")
 
 
-def start(_work):
-    for lesson, size in WINDOWS.items():
-        ours, plain = interleaved(
-            9,
-            ours=partial(wall_seconds, lighting(f"run {lesson} --frames 1")),
-            plain=partial(wall_seconds, baseline("plain_port", lesson, *size, 4, 1)),
-        ).values()
-        row(f"`run {lesson}` to its first frame", ours, "s", plain_port=plain)
+def start(work):
+    def page_to_first_frame(**query):
+        began = time.perf_counter()
+        with chromium(work / "site", **query):
+            return time.perf_counter() - began
+
+    for lesson, (width, height) in WINDOWS.items():
+        ours = partial(wall_seconds, lighting(f"run {lesson} --frames 1"))
+        plain = partial(wall_seconds, baseline("plain_port", lesson, width, height, 4, 1))
+        page = partial(page_to_first_frame, lesson=lesson, width=width, height=height, samples=4)
+        seconds, peer = interleaved(15, ours=ours, plain=plain).values()
+        row(f"`run {lesson}` to its first frame", seconds, "s", plain_port=peer)
+        seconds, peer = interleaved(5, ours=ours, page=page).values()
+        row("the same, beside the page", seconds, "s", Chromium=peer)
 
 
 def calls(_work):
@@ -168,11 +241,13 @@ def gif(work):
 
 
 def main():
-    sections = {one.__name__: one for one in (check, pages, probe, cpu, start, calls, gif)}
+    every = start, cpu, probe, long_shader, check, pages, watch_page, classroom, calls, gif
+    sections = {one.__name__: one for one in every}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"no section {', '.join(unknown)}; there are {', '.join(sections)}")
     if not (shutil.which("Xvfb") and shutil.which("chromium")):
         sys.exit("the benchmark needs Debian's xvfb and chromium")
+    compileall.compile_dir(ROOT / "lighting", quiet=1)  # as pip does
     print("| work | lighting | beside it |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, x_server() as display:
         os.environ["DISPLAY"] = display

@@ -59,7 +59,7 @@ def calls(name):
 
 
 def probe(*words):
-    """In the real window: the first click, later ones, and a frame while the probe follows."""
+    """In the real window: the first click, later ones, and a turning frame with it and without."""
     from OpenGL import GL
 
     from lighting.tools.ui.app import App
@@ -79,7 +79,10 @@ def probe(*words):
         times = median_seconds(click, 1), median_seconds(click, 15)
         assert app.controls.stage.probe.values
         app.controls.player.toggle()
-        return *times, median_seconds(frame, 60 if times[1] < 0.02 else 5)
+        count = 60 if times[1] < 0.02 else 7
+        following = median_seconds(frame, count)
+        app.controls.change(probe=None)
+        return *times, following, median_seconds(frame, count)
 
 
 prepare_process()

@@ -27,6 +27,16 @@ def wall_seconds(command, check=True):
     return time.perf_counter() - start
 
 
+def seconds_and_megabytes(command):
+    """Without Mesa's cache, as after each edit of a shader."""
+    start = time.perf_counter()
+    environment = os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
 def interleaved(rounds, **contestants):
     """The first contestant's median, and for each other one that times its median ratio to it.
 
@@ -40,13 +50,15 @@ def interleaved(rounds, **contestants):
     }
 
 
-def cores_used(process, warm_up=1.2, seconds=2.0):
+def cores_used(process, warm_up=1.2, seconds=2.0, only_main_thread=False):
     """By the process and all of its children."""
     time.sleep(warm_up)
     parent = psutil.Process(process.pid)
     family = [parent, *parent.children(recursive=True)]
 
     def used():
+        if only_main_thread:
+            return {one.id: sum(one[1:]) for one in parent.threads() if one.id == parent.pid}
         times = {}
         for member in family:
             with suppress(psutil.NoSuchProcess):
