@@ -1,5 +1,6 @@
 """Pixels to draw into, away from the screen: a stand-in for <canvas>, among other things."""
 
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,9 @@ class Framebuffer:
         samples = min(4, limit) if samples is None else samples
         if samples > max(limit, 1):
             raise LightingError(f"{samples} samples is past the driver's limit of {limit}")
-        self.size, self.samples, self._kind = (0, 0), samples if samples > 1 else 0, kind
+        self.size = (0, 0)
+        self.samples = samples if samples > 1 else 0
+        self._kind = kind
         self.texture_target = GL.GL_TEXTURE_2D_MULTISAMPLE if self.samples else GL.GL_TEXTURE_2D
         self.texture = int(GL.glGenTextures(1))
         self.depth_texture = int(GL.glGenTextures(1)) if depth else 0
@@ -80,23 +83,16 @@ class Framebuffer:
         GL.glClearBufferfv(GL.GL_COLOR, 0, [value] * 4)
         GL.glClearBufferfi(GL.GL_DEPTH_STENCIL, 0, depth, 0)
 
-    def copy_to(self, framebuffer: int, left: int = 0) -> None:
-        """With 0, to the window."""
-        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
-        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
-        width, height = self.size
-        there = (left, 0, left + width, height)
-        GL.glBlitFramebuffer(0, 0, width, height, *there, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
-
     def read(self, size: Size | None = None) -> NDArray[Any]:
         """All of it, or that much of the bottom left. Samples are averaged."""
         if self.samples:
-            plain = Framebuffer()
-            plain.resize(self.size)
-            self.copy_to(plain.handle)
-            pixels = plain.read(size)
-            plain.close()
-            return pixels
+            with closing(Framebuffer()) as plain:
+                plain.resize(self.size)
+                plain.bind()
+                GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
+                box = (0, 0, *self.size)
+                GL.glBlitFramebuffer(*box, *box, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+                return plain.read(size)
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.handle)
         return read_pixels(size or self.size, floats=self._kind == GL.GL_RGBA32F)
 

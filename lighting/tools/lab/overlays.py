@@ -72,7 +72,7 @@ class Overlays:
         else:
             self._arrows(tails, normals * 0.1, GREEN, 0.5, IF_TAIL_SHOWS)
         angles = lit.surface_angles(normals, own, corners if surface_is_flat else None)
-        low, high = f"{angles.min():.1f}", f"{angles.max():.1f}"
+        low, high = (round(float(angle), 1) + 0.0 for angle in (angles.min(), angles.max()))
         if low == high:
             return words.NORMAL_ANGLE(angle=low)
         return words.NORMAL_ANGLES(low=low, high=high)

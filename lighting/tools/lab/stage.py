@@ -37,7 +37,7 @@ class Stage:
         self._traces = traces
         self._loaded: Loaded = {}  # what is on disk may be broken by now
         with ExitStack() as self._stack:
-            self._compositor = self._stack.enter_context(closing(Compositor()))
+            self.compositor = self._stack.enter_context(closing(Compositor()))
             self._page = self._stack.enter_context(closing(Framebuffer()))
             self._stack.callback(self._replace_panes, [])
             self.show(settings)
@@ -120,7 +120,7 @@ class Stage:
         """Show what was last drawn, and its marks, in that framebuffer. 0 is the window."""
         for number, pane in enumerate(self.panes):
             left = number * self.canvas_size[0]
-            self._compositor.place(pane.runner.canvas, framebuffer, left)
+            self.compositor.place(pane.runner.canvas, framebuffer, left)
             if self.settings.show or self.probe or pane.label or pane.caption:
                 from lighting.tools.lab.overlays import Overlays
 
@@ -182,7 +182,7 @@ class Stage:
         width, height = self.canvas_size
         self._page.resize((1, 1))
         canvas = self.probed_pane.runner.canvas
-        self._compositor.place(canvas, self._page.handle, -(x % width), y + 1 - height)
+        self.compositor.place(canvas, self._page.handle, -(x % width), y + 1 - height)
         return list(self._page.read()[0, 0, :3].tolist())
 
 

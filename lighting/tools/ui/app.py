@@ -29,7 +29,7 @@ except ImportError as error:  # slimgui has no build for some machines, and need
     WHY_NO_PANEL = str(error)
 
 _SETTLE_FRAMES = 3  # ImGui shows the outcome of a change a frame or two later
-_PANEL_SECONDS = 0.1  # between redraws while only the clock changes
+_PANEL_SECONDS = 0.2  # between redraws while only the clock changes
 
 
 class App:
@@ -129,7 +129,7 @@ class App:
                     screen.quit()
                 else:
                     keys.press(controls, screen, key)
-        gui.picture.copy_to(0, left)
+        self.stage.compositor.place(gui.picture, 0, left)
 
     def _name_the_window(self) -> None:
         title = f"lighting: {shown_path(self.controls.settings.lesson)}"

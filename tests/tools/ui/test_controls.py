@@ -44,6 +44,15 @@ def test_switching_lessons_keeps_a_bulb_only_for_a_bulb(controls):
     assert controls.scene.name == "point"
 
 
+def test_a_split_at_the_start_moves_to_where_the_two_differ(gl):
+    for is_given in False, True:
+        with closing(Stage(Settings("point", moment_is_given=is_given))) as stage:
+            controls = Controls(stage, Player(0, turning=False))
+            controls.toggle_split()
+            assert (controls.player.seconds == 0) == is_given
+            assert stage.canvas_size == (300, 300)
+
+
 def test_chinese_is_lettered_with_the_systems_font():
     need("fc-list", "fontconfig")
     if not fonts.chinese_font():

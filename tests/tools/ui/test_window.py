@@ -348,6 +348,35 @@ def test_x11_at_a_scale_of_2(window, picture):
         desktop.exits_cleanly()
 
 
+def test_the_first_frame_loads_neither_the_probe_nor_the_judge(gl_context, display):
+    code = (
+        "import sys; from lighting.tools.cli.main import main\n"
+        "main(['run', 'point', '--frames', '1']); print(*sys.modules)"
+    )
+    environment = headless_environment(DISPLAY=display)
+    loaded = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert "lighting.tools.ui.panel" in loaded
+    for part in "tools.check", "replay", "lab.probe", "overlays", "meshes", "PIL":
+        assert part not in loaded
+
+
+@pytest.mark.parametrize("has_font", [True, False])
+def test_the_panel_is_chinese_where_a_font_has_the_glyphs(window, has_font, tmp_path, monkeypatch):
+    def panel(language):
+        desktop = window(f"point --paused --lang {language}")
+        desktop.command()
+        pixels = desktop.screen()[:110, 600:]
+        desktop.xdotool("key Escape")
+        desktop.exits_cleanly()
+        return pixels
+
+    need("fc-list", "fontconfig fonts-wqy-microhei")
+    if not has_font:
+        (tmp_path / "fonts.conf").write_text("<fontconfig></fontconfig>")
+        monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+    assert (panel("zh") != panel("en")).any() == has_font
+
+
 def test_frames_closes_the_window_even_when_paused(lighting, display):
     result = lighting("run point --paused --frames 5", env={"DISPLAY": display})
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
