@@ -27,7 +27,8 @@ class Pane:
         self, lesson: Lesson, article: Scene, settings: Settings, seconds: float, traces: bool
     ) -> None:
         """`article` is the lesson's own scene, with the shaders and the mesh that are wanted."""
-        self.article, self.settings = article, settings
+        self.article = article
+        self.settings = settings
         self.label = self.caption = ""
         self._roles: KnownRoles = {}
         self._on_canvas: tuple[Settings, float] | None = (settings.unmarked(), seconds)
@@ -67,6 +68,7 @@ class Pane:
     def change(self, settings: Settings) -> None:
         """Another lesson or mesh needs another Pane."""
         if settings.unmarked() != self.settings.unmarked():
+            self._on_canvas = None
             self.runner.change(scene_for(self.article, settings))
         self.settings = settings
 
@@ -81,6 +83,11 @@ class Pane:
         else:
             self.frame = self.runner.draw(seconds)
             self._on_canvas = settings.unmarked(), seconds
+
+    def press(self, *glfw_key_event: int) -> None:
+        if self.runner.hears_keys:
+            self._on_canvas = None
+            self.runner.press(*glfw_key_event)
 
     def canvas_to_draw_over(self) -> Framebuffer:
         self._on_canvas = None

@@ -62,6 +62,10 @@ NOT_A_NUMBER = Message("{value}  <- not a number")
 
 # The panel.
 LESSON = Message("Lesson")
+DIRECTIONAL_TITLE = Message("Directional light")
+POINT_TITLE = Message("Point light")
+STALE_TITLE = Message("Point light, stale normals")
+PER_FRAGMENT_TITLE = Message("Point light, per fragment")
 TURNING = Message("{title}, {fps} FPS")
 PAUSED = Message("{title}, paused")
 ROTATION = Message("Rotation")

@@ -1,5 +1,6 @@
 """The lab's window at work: the stage on the left, and the panel beside it."""
 
+import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import Any
@@ -148,10 +149,12 @@ class App:
     def _look_for_saves(self, now: float) -> None:
         if now >= self._next_look:
             self._next_look = now + LOOK_SECONDS * 0.9
+            read_at_ns = time.time_ns()
             if self._watch.saved():
                 self.controls.reload()
-            if self.controls.changed and (files := self.stage.files()) != self._watch.paths:
-                self._watch = Watch(files)
+            files = self.stage.files() | self.controls.blamed_files
+            if files != self._watch.paths:
+                self._watch = Watch(files, read_at_ns)
 
     def _damaged(self, draw_now: bool = False) -> None:
         self.screen.measure()

@@ -11,6 +11,7 @@ from pyglm import glm
 
 from lighting.host.scene import Scene
 from lighting.tools.capture.names import NAMES
+from lighting.tools.capture.python.lesson import LessonError
 from lighting.tools.errors import LightingError, say, warn
 from lighting.tools.lab.options import render_command
 from lighting.tools.lab.scenes import scene_for, swing
@@ -50,6 +51,7 @@ class Controls:
         self.tab = "Probe"
         self.error = self.notice = ""
         self.problems: list[str] = []
+        self.blamed_files: set[Path] = set()  # which the last good lesson may not have read
         self.changed = True  # since the window last looked
         self._start, self._starts_turning = stage.settings, player.turning
         self._good_seconds = player.seconds
@@ -77,8 +79,17 @@ class Controls:
         except LightingError as error:
             if not self._is_frozen:
                 self._is_frozen = True
-                self.fail(error)
+                self._fail(error)
                 self.draw()
+
+    def pass_on(self, *glfw_key_event: int) -> None:
+        """A copy may read the keys too."""
+        try:
+            for pane in self.stage.panes:
+                pane.press(*glfw_key_event)
+        except LightingError as error:
+            self._fail(error)
+        self.changed = True
 
     def note_problems(self) -> None:
         problems = self.stage.problems()
@@ -102,12 +113,8 @@ class Controls:
             self.stage.show(self.settings, from_disk=True, seconds=self.player.seconds)
             self.error, self._is_frozen = "", False
         except (LightingError, OSError) as error:
-            self.fail(error)
+            self._fail(error)
         self.changed = True
-
-    def fail(self, error: Exception) -> None:
-        self.error = str(error)
-        warn(error)
 
     def reset(self) -> None:
         """Back to how the window opened, at its present size."""
@@ -230,6 +237,12 @@ class Controls:
         name = Path(self.scene.name).name
         paths = (Path("out", f"{name}-{number:03}.png") for number in count(1))
         return next(path for path in paths if not path.exists())
+
+    def _fail(self, error: Exception) -> None:
+        self.error = str(error)
+        warn(error)
+        if isinstance(error, LessonError) and error.failure.place:
+            self.blamed_files = {Path(error.failure.place.file)}
 
     def _tell(self, text: str) -> None:
         self.notice = text

@@ -64,6 +64,7 @@ class Inputs:
         return math.dist(bulb[:2], (self._cursor[0] % scene.size[0], self._cursor[1])) < reach
 
     def _on_key(self, _: object, key: int, scancode: int, action: int, modifiers: int) -> None:
+        self._controls.pass_on(key, scancode, action, modifiers)
         if modifiers & glfw.MOD_CONTROL and key == glfw.KEY_C:
             self._screen.quit()
         if action == glfw.RELEASE or modifiers & (glfw.MOD_CONTROL | glfw.MOD_ALT | glfw.MOD_SUPER):

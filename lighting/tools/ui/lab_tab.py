@@ -53,7 +53,7 @@ def _uniform(controls: Controls, name: str, label: str, value: Array) -> None:
     low, high = (0, 1) if is_colour else _likely_range(name, value)
     digits = "%.2f" if value.dtype.kind == "f" else "%.0f"
     for start in range(0, value.size, len(value)):
-        row = numbers[start : start + len(value)]
+        row = numbers[start : start + (len(value) if label == name else 3)]  # a light has no alpha
         title = f"##{name}{start}" if start else label
         if moved := widgets.sliders(title, row, min(low, *row), max(high, *row), digits=digits):
             numbers[start + moved[0]] = moved[1]

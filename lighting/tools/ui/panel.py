@@ -7,6 +7,7 @@ from lighting.tools.messages import lab as words
 from lighting.tools.ui import lab_tab, probe_tabs, widgets
 from lighting.tools.ui.controls import Controls
 
+_TITLES = words.DIRECTIONAL_TITLE, words.POINT_TITLE, words.STALE_TITLE, words.PER_FRAGMENT_TITLE
 _TABS = {
     "Probe": (words.PROBE_TAB, probe_tabs.summary),
     "Shader": (words.SHADER_TAB, probe_tabs.source),
@@ -40,8 +41,8 @@ def _heading(controls: Controls, rows: widgets.Rows) -> None:
     if picked != controls.settings.lesson:
         controls.switch_lesson(picked)
     status = words.TURNING if controls.player.turning else words.PAUSED
-    title, fps = controls.scene.title, controls.player.fps or "--"
-    widgets.wrapped(status(title=title, fps=fps), widgets.GREY)
+    title = next((one() for one in _TITLES if one == controls.scene.title), controls.scene.title)
+    widgets.wrapped(status(title=title, fps=controls.player.fps or "--"), widgets.GREY)
     if controls.error:
         widgets.wrapped(controls.error, widgets.RED)
     for problem in controls.problems[:2]:

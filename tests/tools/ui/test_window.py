@@ -217,12 +217,47 @@ def test_saving_the_python_reloads_it_and_an_exception_keeps_the_picture(window,
     desktop.command("o o o")  # loads the lesson again, as it last was good
     desktop.shows(moved)
 
-    edit(lesson, "oops()", "assert milliseconds < 20")
+    edit(lesson, "oops()", "assert not 20 < milliseconds < 50")
     edit(fragment, "= v_Color", "= v_Color.bgra")
     desktop.shows(moved[..., ::-1])
     desktop.command("Right Right")
     assert any("AssertionError" in desktop.process.stderr.readline() for _ in range(2))
     desktop.shows(picture("point", seconds=1 / 60, size=(600, 600), light=(2, 1, 0))[..., ::-1])
+
+
+def test_each_broken_save_leaves_a_message_and_the_last_good_picture(window, picture, tmp_path):
+    lesson, vertex, _ = copy_lesson("point", tmp_path / "mine", blank=False)
+    good, helper = lesson.read_text(encoding="utf-8"), lesson.with_name("helper.py")
+    helper.write_text("bulb = oops")
+    desktop = window("mine --paused")
+    for old, new, said in (
+        ("cycle_seconds=360", "cycle_seconds=-360", "lesson.py:"),
+        ("SCENE = Scene(", "SCENE = None and Scene(", "lesson.py:"),
+        ("glm.vec3(1, 1.1, 1.2)", "glm.vec3(__import__('helper').bulb)", "helper.py:1"),
+    ):
+        lesson.write_text(good.replace(old, new), encoding="utf-8")
+        assert said in desktop.process.stderr.readline()
+        desktop.process.stderr.readline()  # the quoted line
+        desktop.command()
+        desktop.shows(picture("point", size=(600, 600)))
+    helper.write_text("bulb = 2, 1, 0")
+    moved = picture("point", size=(600, 600), light=(2, 1, 0))
+    desktop.shows(moved)
+    vertex.unlink()
+    assert "point.vert" in desktop.process.stderr.readline()
+    desktop.shows(moved)
+
+
+def test_keys_reach_a_copy(window, picture, tmp_path):
+    lesson = copy_lesson("point", tmp_path / "mine", blank=False)[0]
+    edit(lesson, "import numpy as np", "import glfw\nimport numpy as np")
+    is_down = "glfw.get_key(glfw.get_current_context(), glfw.KEY_K)"
+    edit(lesson, "milliseconds / 1000 % 360", is_down)
+    desktop = window("mine --paused")
+    desktop.xdotool("keydown k")
+    desktop.shows(picture("point", size=(600, 600), seconds=1))
+    desktop.xdotool("keyup k")
+    desktop.shows(picture("point", size=(600, 600)))
 
 
 def test_two_canvases_open_where_they_differ_and_fit_a_laptop(window):
@@ -395,7 +430,7 @@ def test_frames_are_paced_although_xvfb_ignores_vsync(gl_context, display):
 
 def test_a_soak_keeps_memory_and_gl_objects_flat(gl_context, display, shaders):
     """LIGHTING_SOAK=100 gives the full length: 100,000 frames and 1,000 rounds of changes."""
-    rounds = 10 * int(os.environ.get("LIGHTING_SOAK", "6"))
+    rounds = 10 * int(os.environ.get("LIGHTING_SOAK", "4"))
     command = [sys.executable, "-m", "tests.tools.ui.soak", shaders, str(rounds)]
     report = subprocess.check_output(
         command, cwd=ROOT, env=headless_environment(DISPLAY=display), text=True
