@@ -7,14 +7,14 @@ import subprocess
 from contextlib import closing
 
 import pytest
+from lighting.tools.check.aim import aim_of
+from lighting.tools.check.check import judge
 
 from docs import draw_pictures
 from docs.renew_text import DOCS, PAGES, QUOTE, renewed
 from lighting.tools.capture.names import NAMES
 from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.capture.python.runner import Runner
-from lighting.tools.check.aim import aim_of
-from lighting.tools.check.check import judge
 from lighting.tools.check.verdict import KINDS
 from lighting.tools.cli.arguments import build_parser
 from lighting.tools.ui.keys import KEYS

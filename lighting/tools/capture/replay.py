@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from OpenGL import GL
@@ -11,14 +12,23 @@ from lighting.gl.shader_file import ShaderError, first_error
 from lighting.tools.capture.snapshot import UNFED, Draw
 from lighting.tools.errors import LightingError
 from lighting.tools.glsl.desktop import RENAMED
-from lighting.tools.glsl.notes import ABSENT, Dot, Variant, variant_of
-from lighting.tools.gpu.framebuffer import Framebuffer, Size, fill_texture
+from lighting.tools.glsl.notes import ABSENT, COLOUR, TEXEL, Dot, Variant, variant_of
+from lighting.tools.gpu.framebuffer import Framebuffer, Size
 from lighting.tools.gpu.tool_program import Input, ToolProgram, switched_on
+from lighting.tools.messages import mistakes
 from lighting.tools.vectors import Array
 
-Forced = tuple[Dot, float] | None  # a call of dot, and the result to give it
 _GRID_WIDTH = 512
-_KEPT_PROGRAMS = 4
+_KEPT_PROGRAMS = 16
+_WHITE = np.ones(4)
+
+
+class Forced(NamedTuple):
+    """One call of a `dot`, and the result to give it: one for each slot that is asked for."""
+
+    dot: Dot
+    call: int
+    results: Sequence[float]
 
 
 class ReplayError(LightingError):
@@ -32,15 +42,14 @@ def present(values: Array) -> Array:
 
 
 def variant(draw: Draw) -> Variant:
-    return variant_of(draw.vertex.text, draw.fragment.text)
+    texts = draw.vertex.text, draw.fragment.text
+    return variant_of(*texts, frozenset(draw.uniforms), bool(draw.textures))
 
 
 class Replay:
     def __init__(self) -> None:
         self._target = Framebuffer(depth=True, kind=GL.GL_RGBA32F)
         self._programs: dict[Variant, ToolProgram] = {}
-        self._white = int(GL.glGenTextures(1))  # for a texture that stayed in another process
-        fill_texture(self._white, (1, 1), np.full((1, 1, 4), 255, np.uint8))
 
     def uniforms(self, draw: Draw) -> dict[str, Input]:
         """All that the text declares and reads, though the real compiler may have dropped some."""
@@ -50,26 +59,30 @@ class Replay:
         return _learners(self._program(draw).attributes)
 
     def at_vertices(
-        self, draw: Draw, vertices: Mapping[str, Array], slots: Sequence[int], forced: Forced = None
+        self,
+        draw: Draw,
+        vertices: Mapping[str, Array],
+        slots: Sequence[int],
+        forced: Forced | None = None,
     ) -> Array:
         """Slots × vertices × 4. The fragment shader runs once, on each vertex's own varyings."""
         count = len(next(iter(vertices.values())))
         width = min(max(count, 1), _GRID_WIDTH)
         rows = math.ceil(count / width)
-        if not count * len(slots):
+        if not (count and len(slots)):
             return np.zeros((len(slots), count, 4))
-        if rows * len(slots) > 4096 and len(slots) > 1:
+        if rows * len(slots) > 4096 and len(slots) > 1 and not forced:
             halves = slots[: len(slots) // 2], slots[len(slots) // 2 :]
-            return np.concatenate(
-                [self.at_vertices(draw, vertices, half, forced) for half in halves]
-            )
+            return np.concatenate([self.at_vertices(draw, vertices, half) for half in halves])
         size = (width, rows * len(slots))
         self._begin(size, 1)
-        grid = {"lighting_grid": (width, rows, size[1]), "lighting_sees_discarded": True}
-        with self._prepared(draw, vertices, forced, grid) as program:
-            program.feed({"lighting_slot": np.reshape(slots, (-1, 1))}, per_instance=True)
-            GL.glViewport(0, 0, *size)
-            GL.glDrawArraysInstanced(GL.GL_POINTS, 0, count, len(slots))
+        options = {"lighting_grid": (width, rows, size[1]), "lighting_sees_discarded": True}
+        if forced:
+            options["lighting_forced"] = (forced.dot.slots[0], forced.call)
+        program = self._prepare(draw, vertices, options)
+        _ask_for(program, slots, forced.results if forced else np.zeros(len(slots)))
+        GL.glViewport(0, 0, *size)
+        GL.glDrawArraysInstanced(GL.GL_POINTS, 0, count, len(slots))
         return self._target.read(size)[::-1].reshape(len(slots), -1, 4)[:, :count].astype(float)
 
     def at_pixels(
@@ -78,7 +91,6 @@ class Replay:
         slots: Sequence[int],
         box: tuple[int, int, int, int],
         triangles: Array | None = None,
-        forced: Forced = None,
         sees_discarded: bool = False,
     ) -> Array:
         """Slots × rows from the top × columns × 4, in a box of GL's window coordinates."""
@@ -88,17 +100,14 @@ class Replay:
         tile = (width + x + 1) // 2 * 2
         if tile * len(slots) > 4096 and len(slots) > 1:
             halves = slots[: len(slots) // 2], slots[len(slots) // 2 :]
-            rest = (box, triangles, forced, sees_discarded)
+            rest = (box, triangles, sees_discarded)
             return np.concatenate([self.at_pixels(draw, half, *rest) for half in halves])
         size = (tile * len(slots), height + y)
         self._begin(size, 1 if draw.depth_cleared_to is None else draw.depth_cleared_to)
         corners = draw.elements.triangles if triangles is None else triangles
         options = {"lighting_sees_discarded": sees_discarded}
-        with (
-            self._prepared(draw, draw.fetch(corners), forced, options) as program,
-            _its_tests(draw),
-            switched_on(GL.GL_SCISSOR_TEST),
-        ):
+        program = self._prepare(draw, draw.fetch(corners), options)
+        with _its_tests(draw), switched_on(GL.GL_SCISSOR_TEST):
             for number, slot in enumerate(slots):
                 shift = (number * tile + x - left, y - bottom)
                 GL.glScissor(number * tile + x, y, width, height)
@@ -108,32 +117,34 @@ class Replay:
         tiles = self._target.read(size)[:height].reshape(height, len(slots), tile, 4)
         return tiles[:, :, x : x + width].transpose(1, 0, 2, 3)
 
+    def picture(self, draws: Sequence[Draw], size: Size) -> Array:
+        """The colours that some draws leave, as rows from the top × columns × 4."""
+        self._begin(size, 0 if draws[0].depth_cleared_to == 0 else 1)
+        for draw in draws:
+            self._cover(draw, COLOUR, {})
+        return self._target.read(size)
+
     def paint(self, draw: Draw, slot: int, canvas: Framebuffer) -> None:
         """Cover the object with one of its values, as `gl_FragColor = vec4(value, 1.0)` would."""
         canvas.bind()
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        GL.glViewport(*draw.viewport)
-        corners = draw.elements.triangles
-        options = {"lighting_paints": True}
-        with self._prepared(draw, draw.fetch(corners), None, options) as program, _its_tests(draw):
-            _draw_triangles(program, slot, corners.size)
+        self._cover(draw, slot, {"lighting_paints": True})
 
     def close(self) -> None:
         for program in self._programs.values():
             program.close()
         self._target.close()
-        GL.glDeleteTextures([self._white])
 
     def _program(self, draw: Draw) -> ToolProgram:
         wanted = variant(draw)
         if wanted not in self._programs:
             if draw.unsupported:
-                raise ReplayError(f"it uses {draw.unsupported}")
+                raise ReplayError(mistakes.UNSUPPORTED(what=draw.unsupported))
             try:
                 self._programs[wanted] = ToolProgram(wanted.vertex_text, wanted.fragment_text)
             except ShaderError as error:
                 cause = first_error(str(error))[1]
-                raise ReplayError(f"its shaders use GLSL that we cannot follow ({cause})") from None
+                raise ReplayError(mistakes.UNKNOWN_GLSL(cause=cause)) from None
             if len(self._programs) > _KEPT_PROGRAMS:
                 self._programs.pop(next(iter(self._programs))).close()
         return self._programs[wanted]
@@ -145,33 +156,31 @@ class Replay:
         with switched_on(GL.GL_SCISSOR_TEST):
             self._target.clear(ABSENT, depth)
 
-    @contextmanager
-    def _prepared(
-        self,
-        draw: Draw,
-        vertices: Mapping[str, Array],
-        forced: Forced,
-        options: Mapping[str, object],
-    ) -> Iterator[ToolProgram]:
+    def _cover(self, draw: Draw, slot: int, options: Mapping[str, object]) -> None:
+        GL.glViewport(*draw.viewport)
+        corners = draw.elements.triangles
+        program = self._prepare(draw, draw.fetch(corners), options)
+        with _its_tests(draw):
+            _draw_triangles(program, slot, corners.size)
+
+    def _prepare(
+        self, draw: Draw, vertices: Mapping[str, Array], options: Mapping[str, object]
+    ) -> ToolProgram:
         program = self._program(draw)
-        ours = {"lighting_forced": -1, **options}
-        if forced:
-            ours |= {"lighting_forced": forced[0].slots[0], "lighting_cosine": forced[1]}
-        program.use()
-        given = {**draw.uniforms, **ours}
-        units = []
-        for name, uniform in program.uniforms.items():
-            value = given.get(name.replace(RENAMED, ""), np.zeros(uniform.shape))
-            uniform.upload(value)
-            units += [int(np.ravel(np.asarray(value))[0])] * (uniform.type == "sampler")
-        unfed = np.tile(UNFED, (len(next(iter(vertices.values()))), 1))
-        names = program.attributes.keys() - {"lighting_slot"}
-        program.feed({name: vertices.get(name.replace(RENAMED, ""), unfed) for name in names})
-        for unit in units:
+        given = {"lighting_forced": (-1, 0), TEXEL: _WHITE, **draw.uniforms, **options}
+        given["lighting_instance"] = draw.uniforms.get("gl_InstanceID")
+        program.use(**{name: given.get(name.replace(RENAMED, "")) for name in program.uniforms})
+        count = len(next(iter(vertices.values())))
+        tables = {}
+        for name in program.attributes.keys() - {"lighting_slot", "lighting_cosine"}:
+            table = vertices.get(name.replace(RENAMED, ""))
+            tables[name] = np.tile(UNFED, (count, 1)) if table is None else table
+        program.feed(tables)
+        for unit, texture in draw.textures.items():
             GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
-            GL.glBindTexture(*draw.textures.get(unit, (GL.GL_TEXTURE_2D, self._white)))
-        GL.glActiveTexture(GL.GL_TEXTURE0)
-        yield program
+            GL.glBindTexture(*texture)
+            GL.glActiveTexture(GL.GL_TEXTURE0)
+        return program
 
 
 def _learners(inputs: dict[str, Input]) -> dict[str, Input]:
@@ -180,19 +189,28 @@ def _learners(inputs: dict[str, Input]) -> dict[str, Input]:
     }
 
 
+def _ask_for(program: ToolProgram, slots: Sequence[int], cosines: Sequence[float] | Array) -> None:
+    columns = {"lighting_slot": slots, "lighting_cosine": cosines}
+    program.feed(
+        {name: np.reshape(one, (-1, 1)) for name, one in columns.items()}, per_instance=True
+    )
+
+
 def _draw_triangles(program: ToolProgram, slot: int, corner_count: int) -> None:
-    program.feed({"lighting_slot": np.array([[slot]])}, per_instance=True)
+    _ask_for(program, [slot], [0])
     GL.glDrawArrays(GL.GL_TRIANGLES, 0, corner_count)
 
 
 @contextmanager
 def _its_tests(draw: Draw) -> Iterator[None]:
-    switches = [GL.GL_DEPTH_TEST] * (draw.depth_test and draw.has_depth_buffer)
+    switches = [GL.GL_CULL_FACE] if draw.culled else []
+    if draw.depth_test and draw.has_depth_buffer:
+        switches.append(GL.GL_DEPTH_TEST)
     GL.glDepthFunc(draw.depth_function)
     GL.glDepthMask(draw.depth_writes)
     faces = {"ccw": GL.GL_FRONT, "both": GL.GL_FRONT_AND_BACK}
     GL.glCullFace(faces.get(draw.culled, GL.GL_BACK))
-    with switched_on(*switches, *[GL.GL_CULL_FACE] * bool(draw.culled)):
+    with switched_on(*switches):
         yield
     GL.glDepthFunc(GL.GL_LESS)
     GL.glDepthMask(True)

@@ -1,8 +1,10 @@
 """What GL held at each draw. A lesson, a script and a page all come down to this."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -38,34 +40,46 @@ class ShaderText:
     text: str
     file: str | None = None
     file_lines: tuple[str, ...] = ()
-    offset: int = 0  # from a line of the text to the same line of the file
+    offset: int = 0  # from a line of the text to the same line of the file, for most lines
+    lines: tuple[str, ...] = ()  # of the text, before any repair
 
     @classmethod
     def find(cls, text: str, files: Mapping[str, str]) -> "ShaderText":
-        """Each line that stands in a file votes for the offset that puts it there."""
-        numbers = {_code(line): number for number, line in enumerate(text.split("\n"))}
+        """Each line of a file that stands in the text votes for the offset that puts it there."""
         votes: Counter[tuple[str, int]] = Counter()
         for name, content in files.items():
+            if "main" not in content:
+                continue
             for number, code in enumerate(map(_code, content.split("\n"))):
-                if len(code) > 3 and code in numbers:
-                    votes[name, number - numbers[code]] += len(code)
+                if len(code) > 3 and (start := text.find(code)) >= 0:
+                    votes[name, number - text.count("\n", 0, start)] += len(code)
         for (name, offset), _ in votes.most_common(1):
-            return cls(text, name, tuple(files[name].split("\n")), offset)
+            return cls(text, name, tuple(files[name].split("\n")), offset, tuple(text.split("\n")))
         return cls(text)
 
-    def place(self, line: int) -> Place | None:
-        lines, number = self.text.split("\n"), line + self.offset
-        if self.file and 0 < line <= len(lines) and 0 < number <= len(self.file_lines):
-            quoted = self.file_lines[number - 1]
-            words = set(_code(lines[line - 1]).replace("(", " ").replace(";", " ").split())
-            if not words or any(word in quoted for word in words):
-                return Place(self.file, number, quoted)
-        return None
+    def place(self, line: int, part: str = "") -> Place | None:
+        """`part` is some code on that line, for a shader whose strings are joined into one line."""
+        if not (self.file and 0 < line <= len(self.lines)):
+            return None
+        wanted, usual = _code(self.lines[line - 1]), line - 1 + self.offset
+        codes = [_code(text) for text in self.file_lines]
+        # Comments between a shader's strings shift its lines, so look for the nearest that fits.
+        found = [number for number, code in enumerate(codes) if wanted and wanted in code]
+        if part and not found:
+            found = [number for number, code in enumerate(codes) if part in code and code in wanted]
+        if found:
+            number = min(found, key=lambda one: abs(one - usual))
+        elif 0 <= usual < len(codes) and SequenceMatcher(None, wanted, codes[usual]).ratio() > 0.6:
+            number = usual  # the program fills something in
+        else:
+            return None
+        return Place(self.file, number + 1, self.file_lines[number])
 
 
 def _code(line: str) -> str:
     """Without a comment, or the quotes of a string that is joined line by line."""
-    return line.partition("//")[0].strip(" \t\r'\"`+,").removesuffix("\\n").strip()
+    code = re.sub(r"""['"`]\s*;\s*$""", "", line.partition("//")[0])
+    return code.strip(" \t\r'\"`+,\\").removesuffix("\\n").strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,20 +108,28 @@ class Attribute:
     def is_unfed(self) -> bool:
         return self.constant == UNFED
 
+    @property
+    def width(self) -> int:
+        """Of one number, in bytes."""
+        return int(self.dtype[1])
+
+    @property
+    def step(self) -> int:
+        """From one vertex to the next, in bytes. A stride of 0 means that there is no gap."""
+        return self.stride or self.width * self.size
+
     def shares_buffer(self, other: "Attribute") -> bool:
-        return self.enabled == other.enabled and np.array_equal(self.data, other.data)
+        return self.enabled and self.data is other.data
 
     @cached_property
     def table(self) -> Array:
         """A view with a row for each vertex that the buffer holds whole."""
-        width = np.dtype(self.dtype).itemsize
-        stride = self.stride or width * self.size
-        spare = len(self.data) - self.offset - width * self.size
+        spare = len(self.data) - self.offset - self.width * self.size
         if spare < 0:
             return np.zeros((0, self.size), self.dtype)
-        shape = (spare // stride + 1, self.size)
+        shape = (spare // self.step + 1, self.size)
         buffer: Any = self.data
-        return np.ndarray(shape, self.dtype, buffer, self.offset, (stride, width))
+        return np.ndarray(shape, self.dtype, buffer, self.offset, (self.step, self.width))
 
     def fetch(self, indices: Array) -> Array:
         """What the vertex shader receives: four numbers a row, and zeros past the buffer's end."""
@@ -154,7 +176,7 @@ class Elements:
                 .reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]]
                 .reshape(-1, 3)
             )
-        n = np.arange(max(len(indices) - 2, 0) * (self.mode in (STRIP, FAN)))
+        n = np.arange(len(indices) - 2 if self.mode in (STRIP, FAN) else 0)
         corners = (n + n % 2, n + 1 - n % 2, n + 2) if self.mode == STRIP else (0 * n, n + 1, n + 2)
         return np.asarray(indices[np.column_stack(corners)])
 
@@ -183,6 +205,12 @@ class Draw:
     textures: Mapping[int, tuple[int, int]] = field(default_factory=dict)  # by unit: target, name
     set_at: Mapping[str, Place] = field(default_factory=dict)  # by uniform
     place: Place | None = None
+
+    def with_uniforms(self, values: Mapping[str, Array]) -> "Draw":
+        return replace(self, uniforms={**self.uniforms, **values})
+
+    def with_attributes(self, attributes: Mapping[str, Attribute]) -> "Draw":
+        return replace(self, attributes={**self.attributes, **attributes})
 
     def fetch(self, indices: Array) -> dict[str, Array]:
         columns = {name: attribute.fetch(indices) for name, attribute in self.attributes.items()}

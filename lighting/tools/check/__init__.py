@@ -1,1 +1,1 @@
-"""From snapshots to verdicts: `check`, `compare`, the mistakes and the report."""
+"""From a snapshot to a verdict: measure each draw, then explain what fails by repairing it."""

@@ -3,49 +3,25 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lighting.tools.capture.snapshot import Place
 from lighting.tools.errors import shown_path
 from lighting.tools.gpu.framebuffer import Pixels
-from lighting.tools.vectors import Array
+from lighting.tools.messages import mistakes
+from lighting.tools.messages.mistakes import Mistake
 
-_DIRECTIONAL, _POINT = "docs/directional.md#", "docs/point.md#"
-_CALLS = "docs/webgl-to-python.md"
-# The more basic first, each with its section of the guide: for a direction, and for a bulb.
-KINDS = {
-    "does-not-run": (_CALLS, _CALLS),
-    "call-refused": (_CALLS, _CALLS),
-    "nothing-drawn": (_CALLS, _CALLS),
-    "attribute": (f"{_DIRECTIONAL}7-stride-and-offset",) * 2,
-    "indices": (f"{_DIRECTIONAL}6-the-vertex-data", f"{_POINT}2-turning-the-cube"),
-    "uniform-unset": (f"{_DIRECTIONAL}8-the-lights-direction", f"{_POINT}1-a-point-light"),
-    "depth": (f"{_POINT}2-turning-the-cube",) * 2,
-    "matrix-transposed": (_CALLS, _CALLS),
-    "matrix-order": (f"{_DIRECTIONAL}4-the-vertex-shader", f"{_POINT}5-the-vertex-shader"),
-    "angle-units": (_CALLS, _CALLS),
-    "normals-data": (f"{_DIRECTIONAL}2-normals",) * 2,
-    "normals-stale": (f"{_DIRECTIONAL}9-the-normal-matrix", f"{_POINT}4-the-inverse-transpose"),
-    "normal-matrix": (f"{_DIRECTIONAL}9-the-normal-matrix", f"{_POINT}4-the-inverse-transpose"),
-    "position-stale": (f"{_POINT}5-the-vertex-shader",) * 2,
-    "light-reversed": (f"{_DIRECTIONAL}5-the-fragment-shader", f"{_POINT}5-the-vertex-shader"),
-    "not-unit": (f"{_DIRECTIONAL}3-brightness-is-a-cosine",) * 2,
-    "clamp": (f"{_DIRECTIONAL}5-the-fragment-shader",) * 2,
-    "terms": (f"{_DIRECTIONAL}5-the-fragment-shader", f"{_POINT}5-the-vertex-shader"),
-    "alpha": (f"{_DIRECTIONAL}5-the-fragment-shader", f"{_POINT}5-the-vertex-shader"),
-    "unexplained": (f"{_DIRECTIONAL}3-brightness-is-a-cosine",) * 2,
-}
+_MOST_CALLERS = 4
 
 
-def listed(names: Sequence[str]) -> str:
-    quoted = [f"`{name}`" for name in names]
-    return " and ".join(filter(None, (", ".join(quoted[:-1]), *quoted[-1:])))
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
-def numbers_text(numbers: Array) -> str:
-    return f"({', '.join(f'{round(number, 3) + 0.0:g}' for number in numbers.tolist())})"
+def numbers_text(numbers: Iterable[float]) -> str:
+    return f"({', '.join(f'{round(float(number), 3) + 0.0:g}' for number in numbers)})"
 
 
 class Cause(NamedTuple):
@@ -53,30 +29,27 @@ class Cause(NamedTuple):
     text: str  # what was seen, with the learner's own name for it in backticks
     help: str  # one next step
     place: Place | None = None
-    guide: str = ""
+    witness: str = ""  # a pixel that shows it
 
     def as_text(self) -> str:
-        def wrapped(start: str, text: str, indent: int) -> str:
-            return textwrap.fill(
-                start + text,
-                100,
-                subsequent_indent=" " * indent,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-
-        lines, margin = [wrapped(f"error[{self.kind}]: ", self.text, 2)], " "
-        if self.place:
-            file, number, code, _ = self.place
-            margin, code = " " * len(str(number)), code.strip()[:160]
+        lines, margin = [_wrapped(f"{mistakes.ERROR()}[{self.kind}]: {self.text}", 2)], " "
+        if place := self.place:
+            margin, code = " " * len(str(place.line)), place.text.strip()[:160]
             lines += [
-                f"{margin}--> {shown_path(file)}:{number}",
+                f"{margin}--> {shown_path(place.file)}:{place.line}",
                 f"{margin} |",
-                f"{number} | {code}",
+                f"{place.line} | {code}",
+                f"{margin} | {self._underline(code)}".rstrip(),
             ]
-            lines.append(f"{margin} | {self._underline(code)}".rstrip())
-        lines.append(wrapped(f"{margin} = help: ", self.help, len(margin) + 9))
-        return "\n".join([*lines, f"{margin} = guide: {self.guide}"])
+            for caller in place.callers[:_MOST_CALLERS]:
+                where = f"{shown_path(caller.file)}:{caller.line}"
+                lines.append(f"{margin} = {mistakes.CALLED_FROM(where=where)}")
+        if self.witness:
+            lines.append(
+                _wrapped(f"{margin} = {mistakes.SEEN(text=self.witness)}", len(margin) + 9)
+            )
+        lines.append(_wrapped(f"{margin} = {mistakes.HELP(text=self.help)}", len(margin) + 9))
+        return "\n".join(lines)
 
     def _underline(self, code: str) -> str:
         for name in re.findall("`([^`]+)`", self.text):
@@ -86,6 +59,16 @@ class Cause(NamedTuple):
                 )
                 return " " * columns + "^" * len(name)
         return ""
+
+
+def cause_of(mistake: Mistake, place: Place | None, **facts: object) -> Cause:
+    return Cause(mistake.kind, mistake.text(**facts), mistake.help(**facts), place)
+
+
+def _wrapped(text: str, indent: int) -> str:
+    return textwrap.fill(
+        text, 100, subsequent_indent=" " * indent, break_long_words=False, break_on_hyphens=False
+    )
 
 
 @dataclass
@@ -104,32 +87,33 @@ class Verdict:
 
     @property
     def headline(self) -> str:
+        if len(self.causes) > 1:
+            return mistakes.CAUSES(count=len(self.causes))
         if self.causes:
-            return f"{len(self.causes)} cause{'s' * (len(self.causes) > 1)} found"
+            return mistakes.ONE_CAUSE()
         return self.unchecked[0] if self.unchecked else self.summary
 
     @property
     def remarks(self) -> list[str]:
-        return [*(f"Not checked: {why}." for why in self.unchecked[not self.causes :]), *self.notes]
+        """All that the headline leaves unsaid."""
+        unchecked = self.unchecked if self.causes else self.unchecked[1:]
+        return [*(mistakes.NOT_CHECKED(why=why) for why in unchecked), *self.notes]
 
     def as_json(self) -> dict[str, Any]:
         causes = [
             {
                 "kind": cause.kind,
-                "text": f"{cause.text}. Next: {cause.help}. See {cause.guide}",
+                "text": f"{cause.text}. Next: {cause.help}.",
                 "file": cause.place and shown_path(cause.place.file),
                 "line": cause.place and cause.place.line,
+                "witness": cause.witness,
             }
             for cause in self.causes
         ]
-        notes = [f"Not checked: {why}." for why in self.unchecked] + self.notes
+        notes = [mistakes.NOT_CHECKED(why=why) for why in self.unchecked] + self.notes
         return {"verdict": self.word, "causes": causes, "notes": notes}
 
     def as_text(self) -> str:
-        notes = "\n".join(f"note: {remark}" for remark in self.remarks)
-        parts = [
-            *(cause.as_text() for cause in self.causes),
-            notes,
-            f"{self.word}: {self.headline}",
-        ]
-        return "\n\n".join(filter(None, parts))
+        notes = "\n".join(_wrapped(mistakes.NOTE(text=remark), 6) for remark in self.remarks)
+        last = f"{mistakes.WORDS[self.word]()}: {self.headline}"
+        return "\n\n".join(filter(None, [*(cause.as_text() for cause in self.causes), notes, last]))

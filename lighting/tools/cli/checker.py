@@ -90,10 +90,10 @@ class Checker(ExitStack):
         return self._replay
 
     def _judge(self, path: Path, snapshot: "Snapshot") -> "Verdict":
-        from lighting.tools.check.together import judge_all
+        from lighting.tools.check.judge import judge
 
         replay = self._load_judge()
-        verdict = judge_all({"": snapshot}, replay)
+        verdict = judge(snapshot, replay)
         if snapshot.lesson:
             from lighting.tools.compare.exercise import final_verdict
 

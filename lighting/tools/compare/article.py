@@ -8,9 +8,10 @@ import numpy as np
 from lighting.host.scene import Scene
 from lighting.tools.capture import FRAMES_A_SECOND
 from lighting.tools.capture.python.runner import Runner
-from lighting.tools.capture.replay import Replay, ReplayError
+from lighting.tools.capture.replay import Replay
 from lighting.tools.capture.snapshot import Frame
-from lighting.tools.check.roles import find_roles, object_to_clip
+from lighting.tools.check.survey import main_view
+from lighting.tools.check.view import Inspector
 from lighting.tools.compare.comparison import Pair
 from lighting.tools.vectors import Array
 
@@ -23,7 +24,7 @@ _SAME_POSE = 1e-3
 class Article:
     def __init__(self, runner: Runner, replay: Replay, is_for_page: bool = False) -> None:
         self.runner = runner
-        self._replay = replay
+        self._inspector = Inspector(replay)
         self._is_for_page = is_for_page
 
     def pair(self, theirs: Frame, scenes: Sequence[Scene]) -> Pair:
@@ -47,11 +48,5 @@ class Article:
 
     def _pose(self, frame: Frame) -> Array | None:
         """Object to clip space, without the row for depth, which changes no pixel's place."""
-        if not frame.draws:
-            return None
-        draw = frame.draws[-1]
-        try:
-            matrix = object_to_clip(self._replay, draw, find_roles(self._replay, draw))
-        except ReplayError:
-            return None
-        return None if matrix is None else matrix[[0, 1, 3]]
+        view = main_view(self._inspector, frame)
+        return view.pose.object_to_clip[[0, 1, 3]] if view else None

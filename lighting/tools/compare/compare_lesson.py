@@ -77,7 +77,7 @@ class _Comparer:
             self._explain(result)
         elif result.subject == "port" and (behind := self._runner.snapshot().other_side):
             # shaders/ itself may have been edited.
-            result.causes = unintended(judge(behind, self._replay)[0].causes, result.name)
+            result.causes = unintended(judge(behind, self._replay).causes, result.name)
         return result
 
     def _recorded_pair(self, view: recordings.View) -> Pair:

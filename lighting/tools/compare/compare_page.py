@@ -8,7 +8,9 @@ import numpy as np
 from lighting.tools.capture.browser.page import Canvas
 from lighting.tools.capture.replay import Replay
 from lighting.tools.capture.snapshot import Snapshot
-from lighting.tools.check.check import judge
+from lighting.tools.check.judge import judge
+from lighting.tools.check.survey import main_view
+from lighting.tools.check.view import Inspector
 from lighting.tools.compare.alignment import align
 from lighting.tools.compare.article import Article
 from lighting.tools.compare.comparison import Comparison, Pair, worst_of
@@ -50,7 +52,7 @@ def compare_page(
 
 
 def _without_picture(snapshot: Snapshot, number: int, source: str, replay: Replay) -> Comparison:
-    verdict, _ = judge(snapshot, replay)
+    verdict = judge(snapshot, replay)
     name = say.CANVAS(number=number)
     return Comparison(name, source, "page", [], causes=verdict.causes, unchecked=verdict.unchecked)
 
@@ -103,13 +105,12 @@ def _likely_lessons(snapshot: Snapshot, replay: Replay) -> list[str]:
     """The likeliest first: by the kind of light if that shows, and else by the background."""
     frame = next(frame for frame in snapshot.frames[::-1] if frame.draws)
     assert frame.pixels is not None
-    _, attempt = judge(replace(snapshot, frames=[frame]), replay)
-    has_bulb = bool(over_white(frame.pixels[:1, :1]).min() > 128)
-    if attempt and attempt.truth:
-        has_bulb = attempt.has_bulb
+    view = main_view(Inspector(replay), frame)
+    light = view.lights[0] if view and view.lights else None
+    has_bulb = light.is_bulb if light else over_white(frame.pixels[:1, :1]).min() > 128
     if not has_bulb:
         return ["directional"]
-    per_fragment = attempt and attempt.roles.dot and not attempt.roles.dot.in_vertex_shader
+    per_fragment = light and not light.dot.in_vertex_shader
     return ["point-per-fragment"] if per_fragment else ["point", "point-stale"]
 
 

@@ -1,88 +1,165 @@
-"""In words, how an attempt differs from the article where neither is a mistake in itself."""
+"""How an attempt differs from the article's scene, measured in GL at the same moments."""
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from lighting.tools.capture.snapshot import Draw
-from lighting.tools.check.attempt import Attempt
-from lighting.tools.check.proofs.colour import response
-from lighting.tools.check.truth import field_of_view, turn_angle
-from lighting.tools.check.verdict import numbers_text
-from lighting.tools.vectors import Array, lengths
+from lighting.tools.capture.replay import Replay
+from lighting.tools.capture.snapshot import Frame, Place
+from lighting.tools.check import places
+from lighting.tools.check.lights import COSINES
+from lighting.tools.check.motion import object_light
+from lighting.tools.check.pose import SAME_WAY, alike
+from lighting.tools.check.survey import main_view
+from lighting.tools.check.verdict import Cause, cause_of, numbers_text
+from lighting.tools.check.view import Inspector, View
+from lighting.tools.messages import differences as say
+from lighting.tools.vectors import Array
 
-_VISIBLE = 1 / 255
+_ONE_STEP = 1 / 255
+_SAME_POSE = 2e-3  # in the numbers of an object-to-clip matrix; one frame's turn makes 0.015
+_SAME_ANGLE = math.radians(0.2)
+_UNITS = {
+    180 / math.pi: (say.VIEW_IN_DEGREES, say.TURN_IN_DEGREES),
+    math.pi / 180: (say.VIEW_IN_RADIANS, say.TURN_IN_RADIANS),
+}
 
-
-def in_the_picture(theirs: Attempt, article: Attempt) -> Iterator[str]:
-    """Each is measured, in GL, at the same moments."""
-    background, its_background = (_shown(one.frames[-1].background) for one in (theirs, article))
-    if not np.allclose(background, its_background, atol=_VISIBLE):
-        yield _versus("the background", background, its_background)
-    if not (theirs.truth and article.truth and len(theirs.draws) == len(article.draws)):
-        return
-    if not np.allclose(theirs.cameras, article.cameras, atol=2e-3):
-        yield _camera(theirs.cameras, article.cameras)
-    elif theirs.has_bulb != article.has_bulb:
-        yield f"the light is {'a bulb' if theirs.has_bulb else 'a direction'}, unlike the article's"
-    elif lengths(theirs.truth.lights[-1] - article.truth.lights[-1]) > 0.005:
-        yield (
-            "the bulb stands elsewhere"
-            if theirs.has_bulb
-            else "the light comes from another direction"
-        )
-    yield from _terms(theirs, article)
+Views = list[tuple[View, View]]  # theirs, and the article's at the same moment
 
 
-def _camera(cameras: list[Array], its_cameras: list[Array]) -> str:
-    view, its_view = (math.degrees(field_of_view(one[-1])) for one in (cameras, its_cameras))
-    turn, its_turn = (math.degrees(turn_angle(one[:2])) for one in (cameras, its_cameras))
-    if abs(view - its_view) > 0.2:
-        return f"the field of view is {view:.0f}°, and the article's {its_view:.0f}°"
-    if abs(turn - its_turn) > 1.2:
-        return f"it turns {turn:.1f}° while the article's cube turns {its_turn:.1f}°"
-    return "the camera, or where the object stands, is not the article's"
-
-
-def _terms(theirs: Attempt, article: Attempt) -> Iterator[str]:
-    (away, side, full), (its_away, its_side, its_full) = (
-        [response(one, cosine)[:3] for cosine in (-0.25, 0, 1)] for one in (theirs, article)
+def views_of(theirs: list[Frame], article: list[Frame], replay: Replay) -> Views:
+    inspector = Inspector(replay)
+    pairs = (
+        (main_view(inspector, one), main_view(inspector, its))
+        for one, its in zip(theirs, article, strict=True)
     )
-    if not np.allclose(side, its_side, atol=_VISIBLE):
-        yield _versus("the ambient term", side, its_side)
-    if not np.allclose(full - side, its_full - its_side, atol=_VISIBLE):
-        yield _versus("the diffuse term, at its fullest,", full - side, its_full - its_side)
-    elif not np.allclose(away - side, its_away - its_side, atol=_VISIBLE):
-        yield "a face turned from the light gets another shade than the article's sum gives it"
-    dot, its_dot = theirs.roles.dot, article.roles.dot
-    if dot and its_dot and dot.in_vertex_shader != its_dot.in_vertex_shader:
-        stage = "vertex" if dot.in_vertex_shader else "fragment"
-        yield f"it lights per {stage}, unlike the article"
+    return [(view, its_view) for view, its_view in pairs if view and its_view]
 
 
-def in_the_means(theirs: Draw, article: Draw) -> Iterator[str]:
-    """For a picture that matches."""
-    inputs, its_inputs = ({*draw.attributes, *draw.uniforms} for draw in (theirs, article))
-    if inputs - its_inputs:
-        yield f"its own names ({', '.join(sorted(inputs - its_inputs))})"
-    for name in sorted(theirs.uniforms.keys() & article.uniforms.keys()):
-        if (shape := theirs.uniforms[name].shape) != article.uniforms[name].shape:
-            yield f"a {'mat' if len(shape) == 2 else 'vec'}{shape[0]} for {name}"
-    shared = sorted(theirs.attributes.keys() & article.attributes.keys())
-    tables = [draw.fetch(draw.elements.triangles) for draw in (theirs, article)]
-    if any(
-        tables[0][n].shape != tables[1][n].shape or not np.allclose(tables[0][n], tables[1][n])
-        for n in shared
+def mistakes_in(views: Views) -> Iterator[Cause]:
+    """Those that look like choices, unless the article's scene is the aim."""
+    if views:
+        yield from _angle_units(views)
+    for view, its_view in _lit(views)[-1:]:
+        ambient, its_ambient = (_colour(one, 0) for one in (view, its_view))
+        if ambient.max() <= _ONE_STEP < its_ambient.max() and np.allclose(
+            _colour(view, 1), its_ambient, atol=_ONE_STEP
+        ):
+            yield cause_of(say.MULTIPLIED, _sum_line(view), level=f"{its_ambient.max():.2g}")
+
+
+def _angle_units(views: Views) -> Iterator[Cause]:
+    view, its_view = views[0]
+    its_angle = its_view.pose.field_of_view
+    # The angle of the article's turn in its first instant is small enough to be known whole.
+    steps = [
+        (one.pose.turn_to(later.pose), its.pose.turn_to(its_later.pose))
+        for (one, its), (later, its_later) in pairwise(views)
+    ]
+    steps = [(turn, its_turn) for turn, its_turn in steps if its_turn > _SAME_ANGLE][:1]
+    for factor, (wrong_view, wrong_turn) in _UNITS.items():
+        half = abs(math.tan(its_angle * factor / 2))
+        if math.isclose(math.tan(view.pose.field_of_view / 2), half, rel_tol=0.005):
+            place = places.upload(view.draw, view.roles.chain[0].name) if view.roles.chain else None
+            yield cause_of(wrong_view, place, degrees=f"{math.degrees(its_angle):.0f}")
+        for turn, its_turn in steps:
+            if math.isclose(turn, abs(math.remainder(its_turn * factor, math.tau)), rel_tol=0.02):
+                place = (
+                    places.upload(view.draw, view.roles.chain[-1].name)
+                    if view.roles.chain
+                    else None
+                )
+                yield cause_of(wrong_turn, place)
+
+
+def in_the_picture(views: Views) -> Iterator[Cause]:
+    """What differs, where neither is a mistake in itself."""
+    for view, its_view in views[-1:]:
+        background, its_background = (_over_white(one.frame.background) for one in (view, its_view))
+        if not np.allclose(background, its_background, atol=_ONE_STEP):
+            yield cause_of(say.BACKGROUND, None, **_versus(background, its_background))
+    lit = _lit(views)
+    gaps = (abs(view.pose.object_to_view - its.pose.object_to_view).max() for view, its in views)
+    if max(gaps, default=0) > _SAME_POSE:
+        yield _camera(views)
+    elif lit:
+        yield from _light(lit)
+    if lit:
+        yield from _terms(*lit[-1])
+
+
+def _camera(views: Views) -> Cause:
+    angle, its_angle = (one.pose.field_of_view for one in views[0])
+    if abs(angle - its_angle) > _SAME_ANGLE:
+        return cause_of(say.FIELD_OF_VIEW, None, **_degrees(angle, its_angle))
+    for (view, its_view), (later, its_later) in pairwise(views):
+        turn, its_turn = view.pose.turn_to(later.pose), its_view.pose.turn_to(its_later.pose)
+        if abs(turn - its_turn) > 6 * _SAME_ANGLE:  # it may start two frames early or late
+            return cause_of(say.SPEED, None, **_degrees(turn, its_turn))
+    return cause_of(say.CAMERA, None)
+
+
+def _light(views: Views) -> Iterator[Cause]:
+    view, its_view = views[0]
+    light, its_light = view.lights[0], its_view.lights[0]
+    if light.is_bulb != its_light.is_bulb:
+        yield cause_of(say.A_BULB if light.is_bulb else say.A_DIRECTION, None)
+    elif _normal_turns([one for one, _ in views]) and not _normal_turns([its for _, its in views]):
+        yield cause_of(say.NORMALS_TURN, None)
+    elif not np.allclose(
+        object_light(view, light), object_light(its_view, its_light), atol=SAME_WAY / 10
     ):
-        yield "its vertices in another order"
-    elif any(theirs.attributes[name].stride != article.attributes[name].stride for name in shared):
-        yield "another layout of its buffers"
+        # In the article's own world, whichever space the attempt lights in.
+        to_world = its_view.pose.tails[0][:3] if its_view.pose.has_model else np.eye(4)[:3]
+        places_of = (
+            to_world @ object_light(*pair) for pair in ((view, light), (its_view, its_light))
+        )
+        names = [name for name in view.makers(light)[1] if view.draw.uniforms[name].ndim == 1]
+        place = places.upload(view.draw, names[0]) if names else None
+        yield cause_of(say.BULB if light.is_bulb else say.DIRECTION, place, **_versus(*places_of))
 
 
-def _shown(premultiplied: tuple[float, ...]) -> Array:
-    return np.array([min(part + 1 - premultiplied[3], 1) for part in premultiplied[:3]])
+def _normal_turns(views: list[View]) -> bool:
+    return not all(alike(view.lights[0].normal_map[:, :3], np.eye(3)) for view in views)
 
 
-def _versus(what: str, value: Array, expected: Array) -> str:
-    return f"{what} is {numbers_text(value)}, and the article's {numbers_text(expected)}"
+def _terms(view: View, its_view: View) -> Iterator[Cause]:
+    away, side, full = (_colour(view, cosine) for cosine in (-0.25, 0, 1))
+    its_away, its_side, its_full = (_colour(its_view, cosine) for cosine in (-0.25, 0, 1))
+    place = _sum_line(view)
+    if not np.allclose(side, its_side, atol=_ONE_STEP):
+        yield cause_of(say.AMBIENT, place, **_versus(side, its_side))
+    if not np.allclose(full - side, its_full - its_side, atol=_ONE_STEP):
+        yield cause_of(say.DIFFUSE, place, **_versus(full - side, its_full - its_side))
+    elif not np.allclose(away - side, its_away - its_side, atol=_ONE_STEP):
+        yield cause_of(say.TURNED_AWAY, place)
+    if view.lights[0].dot.in_vertex_shader != its_view.lights[0].dot.in_vertex_shader:
+        is_per_vertex = view.lights[0].dot.in_vertex_shader
+        yield cause_of(say.PER_VERTEX if is_per_vertex else say.PER_FRAGMENT, place)
+
+
+def _lit(views: Views) -> Views:
+    return [pair for pair in views if all(view.lights for view in pair)]
+
+
+def _colour(view: View, cosine: float) -> Array:
+    """The mean over the object, if its cosine were this everywhere."""
+    return np.asarray(view.lights[0].response[COSINES.index(cosine), :, :3].mean(axis=0))
+
+
+def _sum_line(view: View) -> Place | None:
+    return places.sum_line(view.draw, view.lights[0].dot.in_vertex_shader)
+
+
+def _over_white(premultiplied: tuple[float, ...]) -> Array:
+    return np.minimum(np.add(premultiplied[:3], 1 - premultiplied[3]), 1)
+
+
+def _versus(value: Array, expected: Array) -> dict[str, str]:
+    return {"value": numbers_text(value), "expected": numbers_text(expected)}
+
+
+def _degrees(angle: float, expected: float) -> dict[str, str]:
+    return {"value": f"{math.degrees(angle):.1f}", "expected": f"{math.degrees(expected):.1f}"}

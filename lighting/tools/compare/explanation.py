@@ -7,8 +7,7 @@ import numpy as np
 
 from lighting.tools.capture.replay import Replay, ReplayError, present
 from lighting.tools.capture.snapshot import Draw, Frame, Snapshot
-from lighting.tools.check.aim import aim_of
-from lighting.tools.check.check import judge
+from lighting.tools.check.judge import judge
 from lighting.tools.check.verdict import Cause
 from lighting.tools.compare import differences, pixels
 from lighting.tools.compare.alignment import Row
@@ -30,13 +29,12 @@ def explain(
 ) -> tuple[list[Cause], list[Cause]]:
     """The proved mistakes and, if there are none, what was measured to differ."""
     frames = [replace(pair.theirs, seconds=pair.trusted.seconds) for pair in pairs]
-    article = Snapshot([pair.trusted for pair in pairs], shows_through=True)
-    verdict, attempt = judge(replace(snapshot, frames=frames), replay, aim_of(lesson))
-    if causes := unintended(verdict.causes, lesson):
+    if causes := unintended(judge(replace(snapshot, frames=frames), replay).causes, lesson):
         return causes, []
-    _, its_attempt = judge(article, replay, aim_of(lesson))
-    found = differences.in_the_picture(attempt, its_attempt) if attempt and its_attempt else []
-    return [], [Cause("unexplained", text, "") for text in found]
+    views = differences.views_of(frames, [pair.trusted for pair in pairs], replay)
+    if causes := list(differences.mistakes_in(views)):
+        return causes, []
+    return [], list(differences.in_the_picture(views))
 
 
 def mark_causes(

@@ -2,6 +2,7 @@
 
 import re
 
+from lighting.gl.shader_file import without_comments
 from lighting.tools.glsl.tree import Shader
 
 RENAMED = "_lighting"  # ends a name that 3.30 has since taken for itself
@@ -19,13 +20,33 @@ _OLD_LOOKUPS = {
     "texture2DProj": ("textureProj", ["sampler2D a, vec3 b", "sampler2D a, vec4 b"]),
     "textureCube": ("texture", ["samplerCube a, vec3 b"]),
 }
+_BLOCK = re.compile(r"(?:layout\s*\([^)]*\)\s*)?\buniform\s+(\w+)\s*\{([^}]*)\}\s*(\w*)\s*;")
+
+
+def without_blocks(text: str) -> str:
+    """Each uniform block as plain uniforms, under the names that GL gives its members."""
+    text = without_comments(text)
+    while block := _BLOCK.search(text):
+        name, members, instance = block.groups()
+        if instance:
+            plain = f"struct {name}{RENAMED} {{{members}}}; uniform {name}{RENAMED} {name};"
+        else:
+            plain = re.sub(r"(\w[^;]*;)", r"uniform \1", members)
+        line_breaks = "\n" * text.count("\n", block.start(), block.start(2))
+        rest = "\n" * text.count("\n", block.end(2), block.end()) + text[block.end() :]
+        if instance:
+            rest = re.sub(rf"(?<![\w.]){instance}(?=\s*\.)", name, rest)
+        text = text[: block.start()] + line_breaks + plain + rest
+    return text
 
 
 def header(shader: Shader) -> str:
     lines = [f"#version {330 if shader.is_es else max(shader.version, 330)} core"]
     lines += [] if shader.is_es else shader.extensions.values()
     for old, (new, signatures) in _OLD_LOOKUPS.items():
-        for parameters in signatures * (old in shader.code):
+        if old not in shader.code:
+            continue
+        for parameters in signatures:
             name, more = f"vec4 lighting_{old}", f"{parameters}, float c"
             lines.append(f"{name}({parameters}) {{ return {new}(a, b); }}")
             lines.append(f"{name}Lod({more}) {{ return {new}Lod(a, b, c); }}")
@@ -36,8 +57,9 @@ def header(shader: Shader) -> str:
 
 def respelt(shader: Shader, code: str) -> str:
     """`code` is the shader's, perhaps edited."""
-    taken = _LATER_KEYWORDS.split() * (shader.version < 130)
-    taken += [name for name in _LATER_FUNCTIONS.split() if name in shader.functions]
+    taken = [name for name in _LATER_FUNCTIONS.split() if name in shader.functions]
+    if shader.version < 130:
+        taken += _LATER_KEYWORDS.split()
     words = {name: name + RENAMED for name in taken} | {
         "attribute": "in",
         "varying": "out" if shader.is_vertex else "in",

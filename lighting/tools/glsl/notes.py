@@ -6,12 +6,13 @@ Each value has a slot. Wherever the text declares or assigns something, the vari
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lighting.tools.glsl import desktop
+from lighting.tools.glsl.flow import Flow
 from lighting.tools.glsl.start_values import MAIN, renaming_main, start_values
 from lighting.tools.glsl.tree import (
     BASIC_TYPE,
@@ -28,8 +29,12 @@ from lighting.tools.glsl.tree import (
 )
 
 # Slots that every pair has. PICK is the triangle's number, its depth, and whether it was discarded.
-CLIP, COLOUR, PICK = range(3)
+# WEIGHTS are the shares of that triangle's three corners.
+CLIP, COLOUR, PICK, WEIGHTS = range(4)
 ABSENT = -1e30  # in a component that a value lacks, and in all four if its line did not run
+TEXEL = "lighting_texel"  # what each texture gives, where the real ones are not at hand
+_CALL_STRIDE = 1 << 20  # from a dot's slot to the same in its next call
+_LOOK_UP = re.compile(r"texture(?!Size|Query)\w*|texelFetch\w*")
 
 
 class Note(NamedTuple):
@@ -42,37 +47,63 @@ class Note(NamedTuple):
 
 
 class Dot(NamedTuple):
-    """A call of `dot`, whose result can also be forced from outside."""
+    """A `dot` in the text. It may run several times, and its result can be forced from outside."""
 
     in_vertex_shader: bool
     line: int
     names: tuple[str, str]
-    slots: tuple[int, int]
+    slots: tuple[int, int]  # of its arguments, the first time that it runs
+    count_slot: int  # how often it has run
+    node: Node
+    number: int  # among all in the two shaders
+
+    def slots_in(self, call: int) -> tuple[int, int]:
+        return self.slots[0] + call * _CALL_STRIDE, self.slots[1] + call * _CALL_STRIDE
 
 
 _SHARED = f"""
-uniform int lighting_forced;
-uniform float lighting_cosine;
+uniform ivec2 lighting_forced;  // a dot's first slot, and which of its calls
+uniform vec4 {TEXEL};
 const float lighting_absent = {ABSENT};
-int lighting_wanted;
+int lighting_wanted, lighting_wanted_call, lighting_calls = 0, lighting_forced_calls = 0;
+float lighting_forced_to;
 vec4 lighting_value;
 bool lighting_discarded = false;
+void lighting_ask(int slot, float cosine) {{
+    lighting_wanted = slot % {_CALL_STRIDE};
+    lighting_wanted_call = slot / {_CALL_STRIDE};
+    lighting_forced_to = cosine;
+}}
 void lighting_keep(int slot, vec4 value) {{
     if (slot == lighting_wanted && !lighting_discarded) lighting_value = value;
 }}
+float lighting_keep_dot(int slot, vec4 a, vec4 b, float result) {{
+    int part = lighting_wanted - slot;
+    lighting_calls += int(part >= 0 && part < 3);
+    if (lighting_calls == lighting_wanted_call + 1) {{
+        lighting_keep(slot, a);
+        lighting_keep(slot + 1, b);
+    }}
+    lighting_keep(slot + 2, vec4(lighting_calls));
+    lighting_forced_calls += int(slot == lighting_forced.x);
+    return ivec2(slot, lighting_forced_calls - 1) == lighting_forced ? lighting_forced_to : result;
+}}
 """
-_VERTEX_INPUTS = "in int lighting_index;"
+_VERTEX_INPUTS = "in int lighting_index; uniform int lighting_instance;"
 _FRAGMENT_INPUTS = """
 uniform vec2 lighting_shift;
 vec4 lighting_data[4] = vec4[4](vec4(0), vec4(0), vec4(0), vec4(0));
 """
 _VERTEX_MAIN = f"""
 in int lighting_slot;
+in float lighting_cosine;
 uniform ivec3 lighting_grid;  // for points: its width, rows for one slot, and all rows
 flat out ivec2 lighting_asked;
 out vec4 lighting_passed;
+out vec4 lighting_weights;  // and the forced cosine
 void main() {{
-    lighting_wanted = lighting_slot;
+    lighting_ask(lighting_slot, lighting_cosine);
+    lighting_weights = vec4(equal(ivec3(gl_VertexID % 3), ivec3(0, 1, 2)), lighting_cosine);
     lighting_value = vec4(lighting_absent);
     gl_Position = vec4(0);
     PROLOGUE
@@ -90,11 +121,12 @@ void main() {{
 _FRAGMENT_MAIN = f"""
 flat in ivec2 lighting_asked;
 in vec4 lighting_passed;
+in vec4 lighting_weights;
 uniform bool lighting_sees_discarded;
 uniform bool lighting_paints;
 layout(location = 0) out vec4 lighting_out;
 void main() {{
-    lighting_wanted = lighting_asked.x;
+    lighting_ask(lighting_asked.x, lighting_weights.w);
     lighting_value = lighting_passed;
     PROLOGUE
     {MAIN}();
@@ -102,7 +134,7 @@ void main() {{
     if (lighting_discarded && !lighting_sees_discarded) discard;
     if (lighting_wanted == {PICK})
         lighting_value = vec4(lighting_asked.y, gl_FragCoord.z, lighting_discarded, 0);
-    lighting_out = lighting_value;
+    lighting_out = lighting_wanted == {WEIGHTS} ? lighting_weights : lighting_value;
     if (lighting_paints) {{
         bvec3 lacks = lessThan(lighting_value.xyz, vec3(lighting_absent * 1e-10));
         vec3 painted = lacks.y ? lighting_value.xxx : lighting_value.xyz;
@@ -116,27 +148,38 @@ _STAND_INS = {
     "gl_FragData": "lighting_data",
     "gl_FragCoord": "(gl_FragCoord - vec4(lighting_shift, 0, 0))",
     "gl_VertexID": "lighting_index",
-    "gl_InstanceID": "0",
+    "gl_InstanceID": "lighting_instance",
 }
 
 
 class Variant:
-    def __init__(self, vertex_text: str, fragment_text: str) -> None:
+    def __init__(
+        self,
+        vertex_text: str,
+        fragment_text: str,
+        uniforms: frozenset[str] = frozenset(),
+        has_textures: bool = True,
+    ) -> None:
+        """An attribute whose name is among `uniforms` becomes one, as for a single instance."""
         self.notes: list[Note] = []
         self.dots: list[Dot] = []
-        self.slot_count = PICK + 1
-        self.shaders = Shader(vertex_text, True), Shader(fragment_text, False)
+        self.slot_count = WEIGHTS + 1
+        self.is_textured = False
+        self._uniforms, self._has_textures = uniforms, has_textures
+        self.shaders = (
+            Shader(desktop.without_blocks(vertex_text), True),
+            Shader(desktop.without_blocks(fragment_text), False),
+        )
         self.vertex_text, self.fragment_text = map(self._rewrite, self.shaders)
         self.notes.sort(key=lambda note: (not note.in_vertex_shader, note.line))
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.shaders)
 
     def _rewrite(self, shader: Shader) -> str:
         edits, prologue = start_values(shader)
         edits += renaming_main(shader)
-        output = "lighting_data[0]"
-        for variable in reversed(shader.globals_with("out") * (not shader.is_vertex)):
-            start = variable.declaration.prev_sibling  # it becomes a plain global
-            edits.append(Edit(start.end_byte if start else 0, variable.declaration.start_byte, ""))
-            output = variable.name + "[0]" * bool(variable.length)
         for variable in shader.variables:
             if variable.scope:
                 edits += self._local(shader, variable)
@@ -144,13 +187,24 @@ class Variant:
                 prologue += self._notes_of(shader, variable, _is_input(shader, variable))
         edits += self._statements(shader)
 
-        main = _VERTEX_MAIN if shader.is_vertex else _FRAGMENT_MAIN
+        if shader.is_vertex:
+            inputs, main = _VERTEX_INPUTS, _VERTEX_MAIN
+            for variable in shader.globals_with("in") + shader.globals_with("attribute"):
+                if variable.name in self._uniforms:
+                    edits.append(_qualified(variable, " uniform "))
+        else:
+            outputs = shader.globals_with("out")
+            edits += [_qualified(variable, " ") for variable in outputs]
+            colour = "lighting_data[0]"
+            if outputs:
+                colour = f"{outputs[0].name}[0]" if outputs[0].length else outputs[0].name
+            inputs, main = _FRAGMENT_INPUTS, _FRAGMENT_MAIN.replace("OUTPUT", colour)
+
         code = re.sub(
             r"\bgl_\w+", lambda word: _STAND_INS.get(word[0], word[0]), shader.edited(edits)
         )
         prologue, code = desktop.respelt(shader, prologue), desktop.respelt(shader, code)
-        inputs = _VERTEX_INPUTS if shader.is_vertex else _FRAGMENT_INPUTS
-        main = main.replace("OUTPUT", output).replace("PROLOGUE", prologue)
+        main = main.replace("PROLOGUE", prologue)
         return desktop.header(shader) + _SHARED + inputs + _overloads(shader) + code + main
 
     def _local(self, shader: Shader, variable: Variable) -> Iterator[Edit]:
@@ -175,10 +229,11 @@ class Variant:
             returns = shader.text(child(function, "type"))
             if node.type == "call_expression":
                 yield from self._dot(shader, node)
+                yield from self._look_up(shader, node)
             elif node.type == "expression_statement":
                 if shader.text(node).strip("; \n") == "discard":
                     slot = self._add(shader, node, "discard", "bool")
-                    leave = "return;" * (returns == "void")
+                    leave = "return;" if returns == "void" else ""
                     noted = f"lighting_note({slot}, true); lighting_discarded = true;"
                     yield instead(node, f"{{ {noted} {leave} }}")
             elif node.type == "return_statement":
@@ -207,10 +262,21 @@ class Variant:
         is_dot = shader.text(function) == "dot" and "dot" not in shader.functions
         if is_dot and len(arguments.named_children) == 2 and not shader.is_constant(call):
             first, second = (" ".join(shader.text(a).split()) for a in arguments.named_children)
-            slots = (self.slot_count, self.slot_count + 1)
-            self.dots.append(Dot(shader.is_vertex, line_of(call), (first, second), slots))
-            self.slot_count += 2
-            yield Edit(function.start_byte, arguments.start_byte + 1, f"lighting_dot({slots[0]}, ")
+            slot = self.slot_count
+            self.slot_count += 3
+            where = shader.is_vertex, line_of(call)
+            self.dots.append(
+                Dot(*where, (first, second), (slot, slot + 1), slot + 2, call, len(self.dots))
+            )
+            yield Edit(function.start_byte, arguments.start_byte + 1, f"lighting_dot({slot}, ")
+
+    def _look_up(self, shader: Shader, call: Node) -> Iterator[Edit]:
+        name = shader.text(child(call, "function"))
+        if _LOOK_UP.fullmatch(name) and name not in shader.functions:
+            self.is_textured = True
+            if not self._has_textures:
+                sampler, _ = shader.type_of(child(call, "arguments").named_children[0])
+                yield instead(call, f"{TEXEL}.x" if "Shadow" in sampler else TEXEL)
 
     def _wrapped(self, shader: Shader, node: Node, name: str, kind: str) -> Iterator[Edit]:
         yield before(node, f" lighting_note({self._add(shader, node, name, kind)}, (")
@@ -230,12 +296,19 @@ class Variant:
         return first
 
 
-variant_of = lru_cache(maxsize=8)(Variant)
+variant_of = lru_cache(maxsize=64)(Variant)
+
+
+def _qualified(variable: Variable, qualifier: str) -> Edit:
+    previous = variable.declaration.prev_sibling
+    return Edit(previous.end_byte if previous else 0, variable.declaration.start_byte, qualifier)
 
 
 def _is_input(shader: Shader, variable: Variable) -> bool:
-    words = {"uniform", "in", "attribute" if shader.is_vertex else "varying"}
-    return bool(variable.qualifiers & words)
+    if shader.is_vertex or "uniform" in variable.qualifiers:
+        return bool(variable.qualifiers & {"uniform", "in", "attribute"})
+    # A varying that is never read may be missing from the vertex shader.
+    return bool(variable.qualifiers & {"in", "varying"}) and variable.name in shader.used
 
 
 def _leaves(shader: Shader, name: str, kind: str, length: str | None) -> list[tuple[str, str]]:
@@ -262,10 +335,10 @@ def _overloads(shader: Shader) -> str:
             keep = f"lighting_keep(slot, {padded('v', size)});"
             lines.append(f"{kind} lighting_note(int slot, {kind} v) {{ {keep} return v; }}")
             if scalar == "float":
+                arguments = f"slot, {padded('a', size)}, {padded('b', size)}, dot(a, b)"
                 lines.append(
-                    f"float lighting_dot(int slot, {kind} a, {kind} b) {{"
-                    "lighting_note(slot, a); lighting_note(slot + 1, b);"
-                    "return slot == lighting_forced ? lighting_cosine : dot(a, b); }"
+                    f"float lighting_dot(int slot, {kind} a, {kind} b) "
+                    f"{{ return lighting_keep_dot({arguments}); }}"
                 )
     matrices = re.findall(r"\bmat([234])(?:x([234]))?\b", shader.code)
     for columns, rows in sorted({(int(c), int(r or c)) for c, r in matrices}):

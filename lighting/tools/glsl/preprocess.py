@@ -28,9 +28,9 @@ def preprocess(text: str) -> Preprocessed:
     stated = re.search(r"#[ \t]*version[ \t]+(\d+)([ \t]+es)?", code)
     version = int(stated[1]) if stated else 110
     is_es = version == 100 or bool(stated and stated[2])
-    code = _DIRECTIVE.sub(lambda line: line[0] * (line[1] not in _THE_DRIVERS), code)
+    code = _DIRECTIVE.sub(lambda line: "" if line[1] in _THE_DRIVERS else line[0], code)
     if "#" in code or re.search(r"\b(GL_|__[A-Z]+__)", code):
-        names = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", *WEBGL_EXTENSIONS] * is_es
+        names = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", *WEBGL_EXTENSIONS] if is_es else []
         code = _expand(code, [f"__VERSION__ {version}", *(f"{name} 1" for name in names)])
     lines = enumerate(code.split("\n"), 1)
     extensions = {number: line for number, line in lines if re.match(r"\s*#\s*extension", line)}

@@ -4,6 +4,7 @@ import ctypes
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import tree_sitter_glsl
@@ -94,7 +95,7 @@ class Shader:
     def __init__(self, text: str, is_vertex: bool) -> None:
         self.is_vertex = is_vertex
         self.code, self.version, self.is_es, self.extensions = preprocess(text)
-        qualifiers = _QUALIFIERS + f"|{_LATER_QUALIFIERS}" * (self.version >= 130)
+        qualifiers = f"{_QUALIFIERS}|{_LATER_QUALIFIERS}" if self.version >= 130 else _QUALIFIERS
         shown = re.sub(qualifiers, lambda found: re.sub(r"\S", " ", found[0]), self.code)
         shown = re.sub(_NOT_KEYWORDS, lambda found: "Z" + found[0][1:], shown).replace("^^", "||")
         self.root = _PARSER.parse(shown.encode()).root_node
@@ -131,6 +132,28 @@ class Shader:
                 parts += [self.code[done:start], text, "\n" * self.code.count("\n", start, end)]
                 done = end
         return "".join(parts) + self.code[done:]
+
+    def source_with(self, edits: Iterable[Edit]) -> str:
+        """A whole shader again, with every line still at its own number."""
+        lines = self.edited(edits).split("\n")
+        for number, line in self.extensions.items():
+            lines[number - 1] = line
+        if self.version != 110:
+            lines[0] = f"#version {self.version}" + (
+                " es" if self.version > 100 and self.is_es else ""
+            )
+        return "\n".join(lines)
+
+    @cached_property
+    def used(self) -> set[str]:
+        """The globals that stand somewhere besides their declaration."""
+        return {
+            variable.name
+            for node in descendants(self.root, "identifier")
+            if (variable := self.resolve(node))
+            and not variable.scope
+            and variable.identifier != node
+        }
 
     def globals_with(self, qualifier: str) -> list[Variable]:
         return [one for one in self.variables if not one.scope and qualifier in one.qualifiers]

@@ -27,7 +27,7 @@ def as_a_browser_runs_it(shader: Shader) -> str:
     known = [
         line for line in shader.extensions.values() if any(n in line for n in WEBGL_EXTENSIONS)
     ]
-    start = "\n".join(["#version 100", *known, *["#line 1\n"] * bool(known)])
+    start = "\n".join(["#version 100", *known, "#line 1\n"]) if known else "#version 100"
     return start + re.sub(r"\b(lowp|mediump)\b", "highp", code) + "\n"
 
 
@@ -36,22 +36,12 @@ def _beyond_drivers(shader: Shader) -> Iterator[Edit]:
     for number, parameter in enumerate(descendants(shader.root, "parameter_declaration")):
         if not parameter.child_by_field_name("declarator") and shader.text(parameter) != "void":
             yield after(parameter, f" lighting_unnamed{number}")
-    used = _used(shader)
-    for variable in shader.globals_with("varying") * (not shader.is_vertex):
-        if variable.name not in used:
+    for variable in shader.globals_with("varying"):
+        if not shader.is_vertex and variable.name not in shader.used:
             yield after(variable.identifier, "_unread")
     for stated in re.finditer(r"invariant\s+(gl_FragCoord|gl_PointCoord)\s*;", shader.code):
         if shader.code.count(stated[1]) == 1:
             yield Edit(*stated.span(), "")
-
-
-def _used(shader: Shader) -> set[str]:
-    """The globals that stand somewhere besides their declaration."""
-    return {
-        variable.name
-        for node in descendants(shader.root, "identifier")
-        if (variable := shader.resolve(node)) and not variable.scope and variable.identifier != node
-    }
 
 
 def objections(shader: Shader) -> list[Objection]:
@@ -64,7 +54,7 @@ def objections(shader: Shader) -> list[Objection]:
 def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Iterator[Objection]:
     """The lines are the fragment shader's."""
     varyings = {variable.name: variable for variable in vertex.globals_with("varying")}
-    used, used_in_vertex = _used(fragment), _used(vertex)
+    used, used_in_vertex = fragment.used, vertex.used
     for variable in fragment.globals_with("varying"):
         twin, line = varyings.get(variable.name), line_of(variable.identifier)
         if not twin and variable.name in used:
@@ -90,7 +80,7 @@ def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Itera
 
 
 def _shape(variable: Variable) -> str:
-    return variable.type + f"[{variable.length}]" * (variable.length is not None)
+    return f"{variable.type}[{variable.length}]" if variable.length else variable.type
 
 
 def _full_type(shader: Shader, variable: Variable) -> str:
@@ -218,13 +208,13 @@ def _structs(shader: Shader) -> Iterator[Objection]:
 
 
 def _spellings(shader: Shader) -> Iterator[Objection]:
-    has_draw_buffers = any("draw_buffers" in line for line in shader.extensions.values())
     patterns = {
         r"(?<![\w.])(\d+\.\d*|\.\d+|\d+(?=[eE]))([eE][-+]?\d+)?[fF]\b": "a number takes no `f`",
         r"\b(float|int|bool|[bi]?vec\d|mat\d)\s*\[": "an array's size goes after its name",
         r"\bsampler(1D|3D|\w*Shadow|2DArray)\b": "there is no such sampler",
-        r"\bgl_FragData\s*\[\s*[1-9]" + "(?!)" * has_draw_buffers: "there is only gl_FragData[0]",
     }
+    if not any("draw_buffers" in line for line in shader.extensions.values()):
+        patterns[r"\bgl_FragData\s*\[\s*[1-9]"] = "there is only gl_FragData[0]"
     for pattern, cause in patterns.items():
         if found := re.search(pattern, shader.code):
             yield shader.code.count("\n", 0, found.start()) + 1, f"in WebGL 1 {cause}"

@@ -1,5 +1,6 @@
 """The tools' own programs, in GLSL 3.30. They leave GL's switches as they found them: off."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from ctypes import c_void_p
@@ -9,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 
-from lighting.gl.program import as_text
 from lighting.gl.shader_file import ShaderError
 
 _SCALARS = {"FLOAT": "f", "INT": "i", "BOOL": "i", "UNSIGNED_INT": "ui"}
@@ -62,7 +62,7 @@ def active_attributes(program: int) -> dict[str, Input]:
         name, _, kind = GL.glGetActiveAttrib(program, index)
         location = GL.glGetAttribLocation(program, name)
         if location != -1:
-            found[as_text(name)] = TYPES.get(kind, SAMPLER)._replace(location=location)
+            found[os.fsdecode(name)] = TYPES.get(kind, SAMPLER)._replace(location=location)
     return found
 
 
@@ -71,7 +71,7 @@ def active_uniforms(program: int) -> dict[str, Input]:
     for index in range(GL.glGetProgramiv(program, GL.GL_ACTIVE_UNIFORMS)):
         name, length, kind = GL.glGetActiveUniform(program, index)
         for element in range(length):
-            full = as_text(name)[:-2] + f"{element}]" if element else as_text(name)
+            full = os.fsdecode(name)[:-2] + f"{element}]" if element else os.fsdecode(name)
             location = GL.glGetUniformLocation(program, full)
             if location != -1:  # as it is in a uniform block
                 found[full] = TYPES.get(kind, SAMPLER)._replace(location=location)
@@ -98,7 +98,7 @@ class ToolProgram:
             (GL.GL_FRAGMENT_SHADER, fragment_shader),
         ):
             shader = GL.glCreateShader(kind)
-            GL.glShaderSource(shader, "#version 330 core\n" * ("#version" not in text) + text)
+            GL.glShaderSource(shader, text if "#version" in text else f"#version 330 core\n{text}")
             GL.glCompileShader(shader)
             logs.append(GL.glGetShaderInfoLog(shader))
             GL.glAttachShader(self.handle, shader)
@@ -107,20 +107,21 @@ class ToolProgram:
         if not GL.glGetProgramiv(self.handle, GL.GL_LINK_STATUS):
             logs.append(GL.glGetProgramInfoLog(self.handle))
             GL.glDeleteProgram(self.handle)
-            raise ShaderError("\n".join(map(as_text, logs)).strip())
-        self.uniforms, self.attributes = (
-            active_uniforms(self.handle),
-            active_attributes(self.handle),
-        )
+            raise ShaderError("\n".join(map(os.fsdecode, logs)).strip())
+        self.uniforms = active_uniforms(self.handle)
+        self.attributes = active_attributes(self.handle)
+        self._values: dict[str, Any] = {}  # what each uniform was last given
         self._vertex_array = GL.glGenVertexArrays(1)
         self._buffers = {name: GL.glGenBuffers(1) for name in self.attributes}
 
     def use(self, **uniforms: Any) -> None:
+        """None stands for zeros."""
         GL.glUseProgram(self.handle)
         GL.glBindVertexArray(self._vertex_array)
         for name, value in uniforms.items():
-            if name in self.uniforms:
-                self.uniforms[name].upload(value)
+            if (uniform := self.uniforms.get(name)) and value is not self._values.get(name):
+                uniform.upload(np.zeros(uniform.shape) if value is None else value)
+                self._values[name] = value
 
     def feed(self, columns: Mapping[str, Any], per_instance: bool = False) -> None:
         """A table for each attribute, with a row for each vertex."""

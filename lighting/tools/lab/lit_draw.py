@@ -6,7 +6,7 @@ import numpy as np
 
 from lighting.tools.capture.replay import Replay, ReplayError
 from lighting.tools.capture.snapshot import Draw
-from lighting.tools.check.roles import Roles, find_roles, object_to_clip
+from lighting.tools.lab.old_roles import Roles, find_roles, object_to_clip
 from lighting.tools.lab.view import View
 from lighting.tools.vectors import Array, dots, face_normals, lengths, unit
 

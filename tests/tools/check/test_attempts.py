@@ -7,9 +7,9 @@ import pytest
 
 from lighting.tools.capture.browser.page import canvases_of
 from lighting.tools.capture.python.script import watching_script
-from lighting.tools.check.check import judge
-from lighting.tools.check.verdict import KINDS
+from lighting.tools.check.judge import judge
 from lighting.tools.cli.reports import visit
+from lighting.tools.messages.explanations import EXPLANATIONS
 from tests.support import ROOT, need
 from tests.tools.check import mistakes
 
@@ -42,7 +42,7 @@ def write(folder, names, edits):
 )
 def test_a_script(replay, tmp_path, names, expected, edits):
     with watching_script(write(tmp_path, names, edits), 60) as snapshot:
-        verdict, _ = judge(snapshot(), replay)
+        verdict = judge(snapshot(), replay)
     assert answer(verdict) == expected, verdict.as_text()
     for cause in verdict.causes:
         if cause.place:
@@ -52,7 +52,7 @@ def test_a_script(replay, tmp_path, names, expected, edits):
 
 def test_a_still_light_is_not_said_to_move_where_few_faces_are_drawn(replay, tmp_path):
     with watching_script(write(tmp_path, "gem.py", "0, 24) => 0, 6)"), 60) as snapshot:
-        verdict, _ = judge(snapshot(), replay)
+        verdict = judge(snapshot(), replay)
     assert (verdict.word, verdict.notes) == ("right", [])
 
 
@@ -67,7 +67,7 @@ def test_canvases_of_a_page(replay, tmp_path, first):
         page += f'<script type="module" src="{number}.js"></script>'
     (tmp_path / "index.html").write_text(page)
     verdicts = [
-        judge(one.snapshot, replay)[0] for one in canvases_of(visit(str(tmp_path), None, [], 90))
+        judge(one.snapshot, replay) for one in canvases_of(visit(str(tmp_path), None, [], 90))
     ]
     pairs = zip(cases, verdicts, strict=True)
     wrong = [
@@ -83,4 +83,4 @@ def test_every_kind_is_tried():
         for kinds in table
         for kind in kinds.split()
     }
-    assert set(KINDS) - tried == {"angle-units"}  # which needs the article's scene: test_check.py
+    assert set(EXPLANATIONS) - tried == {"angle-units"}  # which needs the article's scene

@@ -1,0 +1,141 @@
+"""The placement that a light's two vectors fit best, and what geometry says that they should be.
+
+A placement is the 3×3 map from object space to the space that the shader lights in.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from lighting.tools.check.lights import Light
+from lighting.tools.check.pose import SAME_WAY, alike, inverse_transpose, is_rigid, rotation_of
+from lighting.tools.check.view import Unchecked, View
+from lighting.tools.messages import mistakes
+from lighting.tools.vectors import Array, dots, lengths, transform, unit
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    view: View
+    light: Light
+    placement: Array
+
+    @cached_property
+    def _placed_normals(self) -> Array:
+        object_normals = self.view.vertices[self.light.attribute][:, :3]
+        return unit(object_normals @ np.linalg.pinv(self.placement))
+
+    @cached_property
+    def normal_sign(self) -> int:
+        """-1 if the shader negates the normal."""
+        negated = _gap(self.light.normals, -self._placed_normals) < SAME_WAY
+        return -1 if negated and not self.light.is_two_sided else 1
+
+    @cached_property
+    def true_normals(self) -> Array:
+        """With the shader's own sign, which is judged by itself."""
+        placed = self._placed_normals
+        if self.light.is_two_sided:
+            return np.asarray(placed * np.sign(dots(placed, self.light.normals))[:, None])
+        return placed * self.normal_sign
+
+    @cached_property
+    def way_sign(self) -> int:
+        """-1 if it leads away from a bulb. The way to one shrinks as a point nears it."""
+        way_map = self.light.way_map
+        return -1 if way_map is not None and alike(way_map[:, :3], self.placement) else 1
+
+    @cached_property
+    def true_ways(self) -> Array:
+        way_map, points = self.light.way_map, self.view.object_points
+        if way_map is None or not self.light.is_bulb:
+            return unit(self.light.ways)
+        if (left_out := self._left_out) is not None:
+            return unit(transform(way_map, transform(left_out, points)))
+        centre = self.view.object_box.mean(axis=0)
+        scale = np.linalg.norm(way_map[:, :3]) / np.linalg.norm(self.placement)
+        offsets = (points - centre) @ self.placement.T * scale * self.way_sign
+        return unit(transform(way_map, centre) - offsets)
+
+    @cached_property
+    def normal_error(self) -> float:
+        return _gap(self.light.normals, self.true_normals)
+
+    @cached_property
+    def way_error(self) -> float:
+        return _gap(self.light.ways, self.true_ways)
+
+    @cached_property
+    def _left_out(self) -> Array | None:
+        """The model matrix, or its translation, if the way to a bulb takes no notice of it."""
+        view, light = self.view, self.light
+        if not view.pose.has_model or view.lights_in_object_space:
+            return None
+        link, makers = view.roles.chain[-1], view.matrices(view.makers(light)[1])
+        if set(makers) - set(view.roles.placing):  # another matrix may stand in for it
+            return None
+        model = link.matrix(view.draw)
+        if link.name not in makers:
+            return None if np.allclose(model, np.eye(4)) else model
+        if not model[:3, 3].any():
+            return None
+        left_out = np.eye(4)
+        left_out[:3, 3] = np.linalg.pinv(model[:3, :3]) @ model[:3, 3]
+        moved = model @ left_out
+        ways = view.vectors(light, {link.name: moved.T if link.is_transposed else moved})[1]
+        return left_out if np.array_equal(ways, view.vectors(light, {})[1]) else None
+
+
+def best_fit(view: View, light: Light) -> Fit:
+    """If the two vectors fit two placements, the one that has not been left unturned is meant."""
+    fits = _fits(view, light, view.light_to_view is None, view.lights_in_object_space)
+
+    def rank(fit: Fit) -> tuple[int, bool, bool, bool]:
+        misses = int(fit.normal_error > SAME_WAY) + int(fit.way_error > SAME_WAY)
+        is_unturned = not view.pose.has_model and alike(fit.placement, np.eye(3))
+        return misses, is_unturned, not is_rigid(fit.placement), fit.way_error > SAME_WAY
+
+    return min(fits, key=rank)
+
+
+@lru_cache(maxsize=256)
+def _fits(view: View, light: Light, is_alone: bool, in_object_space: bool) -> list[Fit]:
+    if in_object_space:
+        placements = [np.eye(3)]
+    elif is_alone:
+        placements = _placements(view, light)
+    else:
+        assert view.light_to_view is not None
+        placements = [np.linalg.pinv(view.light_to_view) @ view.pose.object_to_view[:, :3]]
+    return [Fit(view, light, placement) for placement in placements]
+
+
+def _placements(view: View, light: Light) -> list[Array]:
+    assert light.way_map is not None
+    pose, normal_matrix = view.pose, light.normal_map[:, :3]
+    tails = [tail[:3, :3] for tail in pose.tails]
+    if pose.has_model:
+        return tails + pose.shapes()
+
+    used = [inverse_transpose(normal_matrix)]
+    if light.is_bulb:
+        used.append(-light.way_map[:, :3])
+    given = [view.draw.uniforms[name][:3, :3] for name in view.matrices(list(view.draw.uniforms))]
+    shapes = pose.shapes([*used, normal_matrix, *filter(_is_regular, given), np.eye(3)])
+    if not shapes:
+        raise Unchecked(mistakes.SHAPE_UNKNOWN())
+    # Any turn of eye space will do, but one that undoes the model-view's own is no accident.
+    turned = [rotation_of(one @ np.linalg.pinv(eye)) @ eye for eye in shapes for one in used]
+    turned = [one * np.sign(np.linalg.det(one)) for one in turned]
+    return tails + [one for one in turned if not any(alike(one, tail.T) for tail in tails)]
+
+
+def _is_regular(matrix: Array) -> bool:
+    return bool(np.isfinite(matrix).all() and np.linalg.det(matrix))
+
+
+def _gap(vectors: Array, true_vectors: Array) -> float:
+    """The largest, over the samples at which both have a direction."""
+    gaps = lengths(unit(vectors) - true_vectors)
+    return float(gaps[np.isfinite(gaps) & (lengths(true_vectors) > 0)].max(initial=0))

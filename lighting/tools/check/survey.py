@@ -1,0 +1,90 @@
+"""Which draws of a snapshot matter, and what has to be left out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lighting.tools.capture.replay import ReplayError, variant
+from lighting.tools.capture.snapshot import TRIANGLES, Draw, Frame, Snapshot
+from lighting.tools.check.lights import MOST_CALLS
+from lighting.tools.check.placement import best_fit
+from lighting.tools.check.view import Inspector, Unchecked, View
+from lighting.tools.messages import mistakes
+
+_MOST_VIEWS = 100  # past this, fewer frames are looked at
+
+
+def surfaces(frame: Frame) -> list[Draw]:
+    """The draws that may be lit: those with a `dot`, or all if none has one."""
+    draws = [
+        draw for draw in frame.draws if draw.elements.mode >= TRIANGLES and draw.elements.count
+    ]
+    return [draw for draw in draws if draw.unsupported or variant(draw).dots] or draws
+
+
+def main_draw(frame: Frame) -> Draw | None:
+    return max(surfaces(frame), key=lambda draw: len(draw.elements.triangles), default=None)
+
+
+def main_view(inspector: Inspector, frame: Frame) -> View | None:
+    """Of the largest draw that may be lit, if it can be measured."""
+    draw = main_draw(frame)
+    view = inspector.view(draw, frame) if draw else None
+    is_whole = view and not why_not_followed(view) and np.isfinite(view.pose.object_to_clip).all()
+    return view if is_whole else None
+
+
+def frames_to_judge(snapshot: Snapshot) -> list[Frame]:
+    frames = [frame for frame in snapshot.frames if surfaces(frame)]
+    # A first frame may be drawn before all is set, and nobody sees it.
+    if len(frames) > 2 and frames[1].seconds > frames[0].seconds:
+        frames = frames[1:]
+    count = max(_MOST_VIEWS // max((len(surfaces(frame)) for frame in frames), default=1), 2)
+    numbers = np.linspace(0, len(frames) - 1, min(count, len(frames))).round().astype(int)
+    return [frames[number] for number in numbers]
+
+
+def distinct_views(inspector: Inspector, frames: list[Frame]) -> dict[Draw, View]:
+    """For each draw, the view of the first that is just like it."""
+    by_content: dict[object, View] = {}
+    views = {}
+    for frame in frames:
+        for draw in surfaces(frame):
+            view = inspector.view(draw, frame)
+            values = tuple(value.tobytes() for value in draw.uniforms.values())
+            state = draw.viewport, draw.depth_test, draw.depth_cleared_to, draw.culled
+            views[draw] = by_content.setdefault((view.program, view.mesh_key, values, state), view)
+    return views
+
+
+def why_not_followed(view: View) -> str:
+    """If no measure can be taken of it."""
+    try:
+        view.replay.uniforms(view.draw)
+        view.pose  # noqa: B018
+    except (Unchecked, ReplayError) as reason:
+        return str(reason)
+    return ""
+
+
+def why_not_placed(view: View) -> str:
+    try:
+        for light in view.lights:
+            best_fit(view, light)
+    except Unchecked as reason:
+        return str(reason)
+    return ""
+
+
+def left_out(views: list[View], frames: list[Frame]) -> Iterator[str]:
+    """Lighting that is there, and that no measure has seen."""
+    for view in views:
+        if not view.lights and view.has_unread_light:
+            yield mistakes.NO_DOT_OF_A_NORMAL()
+        for one in view.normal_dots if len(view.samples) else ():
+            if one.way_map is None and one.is_gradual and np.isfinite(one.ways).any():
+                yield mistakes.UNKNOWN_LIGHT(way=one.names[1])
+            if one.call >= MOST_CALLS:
+                yield mistakes.TOO_MANY_LIGHTS(most=MOST_CALLS)
+    if unread := max(frame.unread for frame in frames):
+        yield mistakes.DRAWS_UNREAD(count=unread)
