@@ -15,7 +15,7 @@ from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.capture.python.runner import Runner
 from lighting.tools.capture.replay import Replay
 from lighting.tools.capture.snapshot import Frame, Place
-from lighting.tools.check.check import judge
+from lighting.tools.check.judge import judge
 from lighting.tools.compare import recordings
 from lighting.tools.compare.alignment import align_set_up
 from lighting.tools.compare.article import Article
@@ -107,7 +107,7 @@ class _Comparer:
         snapshot = self._runner.snapshot()
         pairs = [self._article.pair(frame, [self._scene]) for frame in snapshot.frames]
         result.causes, differences = explain(snapshot, pairs, result.name, self._replay)
-        result.differences += [difference.text for difference in differences]
+        result.differences += [say.MEASURED(text=one.text) for one in differences]
 
         worst = worst_of(result.pairs)
         rows, ours = result.setup_rows + worst.rows, self._our_frames[worst.label]

@@ -19,6 +19,7 @@ from lighting.tools.gpu.framebuffer import over_white
 from lighting.tools.lab.settings import Settings
 from lighting.tools.lab.stage import Stage
 from lighting.tools.messages import comparing as say
+from lighting.tools.messages.mistakes import NOT_CHECKED
 
 
 def compare_page(
@@ -53,8 +54,10 @@ def compare_page(
 
 def _without_picture(snapshot: Snapshot, number: int, source: str, replay: Replay) -> Comparison:
     verdict = judge(snapshot, replay)
-    name = say.CANVAS(number=number)
-    return Comparison(name, source, "page", [], causes=verdict.causes, unchecked=verdict.unchecked)
+    result = Comparison(say.CANVAS(number=number), source, "page", [], causes=verdict.causes)
+    result.unchecked = [NOT_CHECKED(why=why) for why in verdict.unchecked]
+    result.notes = verdict.notes
+    return result
 
 
 def _compare(canvas: Canvas, source: str, settings: Settings, replay: Replay) -> Comparison:
@@ -96,7 +99,7 @@ def _forgiving_edges(pair: Pair, replay: Replay) -> Pair:
 
 def _explain(result: Comparison, canvas: Canvas, replay: Replay) -> None:
     result.causes, measured = explain(canvas.snapshot, result.pairs, result.name, replay)
-    result.differences = [difference.text for difference in measured]
+    result.differences = [say.MEASURED(text=one.text) for one in measured]
     worst = worst_of(result.pairs)
     mark_causes(result.setup_rows + worst.rows, worst.theirs, worst.trusted, result.causes, replay)
 

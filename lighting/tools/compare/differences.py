@@ -21,10 +21,7 @@ from lighting.tools.vectors import Array
 _ONE_STEP = 1 / 255
 _SAME_POSE = 2e-3  # in the numbers of an object-to-clip matrix; one frame's turn makes 0.015
 _SAME_ANGLE = math.radians(0.2)
-_UNITS = {
-    180 / math.pi: (say.VIEW_IN_DEGREES, say.TURN_IN_DEGREES),
-    math.pi / 180: (say.VIEW_IN_RADIANS, say.TURN_IN_RADIANS),
-}
+_DEGREES = math.degrees(1)  # in a radian
 
 Views = list[tuple[View, View]]  # theirs, and the article's at the same moment
 
@@ -41,7 +38,8 @@ def views_of(theirs: list[Frame], article: list[Frame], replay: Replay) -> Views
 def mistakes_in(views: Views) -> Iterator[Cause]:
     """Those that look like choices, unless the article's scene is the aim."""
     if views:
-        yield from _angle_units(views)
+        yield from _view_units(*views[0])
+        yield from _turn_units(views)
     for view, its_view in _lit(views)[-1:]:
         ambient, its_ambient = (_colour(one, 0) for one in (view, its_view))
         if ambient.max() <= _ONE_STEP < its_ambient.max() and np.allclose(
@@ -50,28 +48,37 @@ def mistakes_in(views: Views) -> Iterator[Cause]:
             yield cause_of(say.MULTIPLIED, _sum_line(view), level=f"{its_ambient.max():.2g}")
 
 
-def _angle_units(views: Views) -> Iterator[Cause]:
-    view, its_view = views[0]
+def _view_units(view: View, its_view: View) -> Iterator[Cause]:
     its_angle = its_view.pose.field_of_view
-    # The angle of the article's turn in its first instant is small enough to be known whole.
-    steps = [
-        (one.pose.turn_to(later.pose), its.pose.turn_to(its_later.pose))
-        for (one, its), (later, its_later) in pairwise(views)
-    ]
-    steps = [(turn, its_turn) for turn, its_turn in steps if its_turn > _SAME_ANGLE][:1]
-    for factor, (wrong_view, wrong_turn) in _UNITS.items():
-        half = abs(math.tan(its_angle * factor / 2))
-        if math.isclose(math.tan(view.pose.field_of_view / 2), half, rel_tol=0.005):
-            place = places.upload(view.draw, view.roles.chain[0].name) if view.roles.chain else None
-            yield cause_of(wrong_view, place, degrees=f"{math.degrees(its_angle):.0f}")
-        for turn, its_turn in steps:
-            if math.isclose(turn, abs(math.remainder(its_turn * factor, math.tau)), rel_tol=0.02):
-                place = (
-                    places.upload(view.draw, view.roles.chain[-1].name)
-                    if view.roles.chain
-                    else None
-                )
-                yield cause_of(wrong_turn, place)
+    for factor, mistake in (_DEGREES, say.VIEW_IN_DEGREES), (1 / _DEGREES, say.VIEW_IN_RADIANS):
+        mistaken = abs(math.tan(its_angle * factor / 2))
+        if math.isclose(math.tan(view.pose.field_of_view / 2), mistaken, rel_tol=0.005):
+            yield cause_of(mistake, _matrix_line(view, 0), degrees=f"{math.degrees(its_angle):.0f}")
+
+
+def _turn_units(views: Views) -> Iterator[Cause]:
+    """By the article's first turn, which is small enough to be known whole."""
+    for turn, its_turn in _turns(views):
+        if its_turn > _SAME_ANGLE:
+            for factor, mistake in (
+                (_DEGREES, say.TURN_IN_DEGREES),
+                (1 / _DEGREES, say.TURN_IN_RADIANS),
+            ):
+                mistaken = abs(math.remainder(its_turn * factor, math.tau))
+                if math.isclose(turn, mistaken, rel_tol=0.02):
+                    yield cause_of(mistake, _matrix_line(views[0][0], -1))
+            return
+
+
+def _turns(views: Views) -> Iterator[tuple[float, float]]:
+    """Theirs and the article's, from each frame to the next."""
+    for (view, its_view), (later, its_later) in pairwise(views):
+        yield view.pose.turn_to(later.pose), its_view.pose.turn_to(its_later.pose)
+
+
+def _matrix_line(view: View, link: int) -> Place | None:
+    """The first link of the chain holds the projection, and the last the model matrix."""
+    return places.upload(view.draw, view.roles.chain[link].name) if view.roles.chain else None
 
 
 def in_the_picture(views: Views) -> Iterator[Cause]:
@@ -94,8 +101,7 @@ def _camera(views: Views) -> Cause:
     angle, its_angle = (one.pose.field_of_view for one in views[0])
     if abs(angle - its_angle) > _SAME_ANGLE:
         return cause_of(say.FIELD_OF_VIEW, None, **_degrees(angle, its_angle))
-    for (view, its_view), (later, its_later) in pairwise(views):
-        turn, its_turn = view.pose.turn_to(later.pose), its_view.pose.turn_to(its_later.pose)
+    for turn, its_turn in _turns(views):
         if abs(turn - its_turn) > 6 * _SAME_ANGLE:  # it may start two frames early or late
             return cause_of(say.SPEED, None, **_degrees(turn, its_turn))
     return cause_of(say.CAMERA, None)

@@ -45,9 +45,9 @@ def final_verdict(
     if worst_of(pairs).matches:
         return verdict
     causes, differences = explain(snapshot, pairs, lesson.name, replay)
-    texts = [cause.text for cause in causes + differences] or [worst_of(pairs).seen]
-    note = say.UNLIKE_THE_ARTICLE(difference=" ".join(texts))
-    return replace(verdict, notes=[*verdict.notes, note])
+    notes = [say.UNLIKE_THE_ARTICLE(difference=cause.text) for cause in causes + differences]
+    unexplained = [f"{say.OTHER_PICTURE()} {worst_of(pairs).seen}"]
+    return replace(verdict, notes=verdict.notes + (notes or unexplained))
 
 
 def _mark(
@@ -112,21 +112,18 @@ def _unfinished(
     number, is_in_shader = steps.index(step) + 1, step in blank.shader_steps
     file = path.with_name(blank.shader) if is_in_shader else path
     place = _todo(file, number)
-    if causes := unintended(verdict.causes, lesson):  # such as a misspelt name
-        where = f"{shown_path(file)}:{place.line}" if place else shown_path(file)
-        note = say.NEXT_STEP(number=number, count=len(steps), place=where, step=step.text)
-        return _showing(pair, Verdict(causes, notes=[note]))
+    where = f"{shown_path(file)}:{place.line}" if place else shown_path(file)
+    note = say.NEXT_STEP(number=number, count=len(steps), place=where, step=step.text)
     text = say.STEP_MISSING(number=number, count=len(steps))
-    cause = Cause("terms" if is_in_shader else "uniform-unset", text, step.text, place)
-    return _showing(pair, Verdict([cause]))
+    missing = Cause("terms" if is_in_shader else "uniform-unset", text, say.TYPE_IT(), place)
+    # The judge's causes say more, as when the step is there with a misspelt name.
+    return _showing(pair, Verdict(unintended(verdict.causes, lesson) or [missing], notes=[note]))
 
 
 def _wrong(snapshot: Snapshot, pairs: list[Pair], lesson: str, replay: Replay) -> Verdict:
     causes, differences = explain(snapshot, pairs, lesson, replay)
-    worst = worst_of(pairs)
-    text = f"{say.NOT_THE_PICTURE(lesson=lesson)} {worst.seen}"
-    unexplained = Cause("unexplained", text, say.COMPARE_PICTURES())
-    return _showing(worst, Verdict(causes or differences or [unexplained]))
+    unexplained = Cause("unexplained", say.NOT_THE_PICTURE(lesson=lesson), say.COMPARE_PICTURES())
+    return _showing(worst_of(pairs), Verdict(causes or differences or [unexplained]))
 
 
 def _showing(pair: Pair, verdict: Verdict) -> Verdict:

@@ -7,17 +7,17 @@ import numpy as np
 
 from lighting.tools.capture.replay import Replay, ReplayError, present
 from lighting.tools.capture.snapshot import Draw, Frame, Snapshot
+from lighting.tools.check import places
 from lighting.tools.check.judge import judge
 from lighting.tools.check.verdict import Cause
 from lighting.tools.compare import differences, pixels
 from lighting.tools.compare.alignment import Row
 from lighting.tools.compare.comparison import Pair
-from lighting.tools.glsl.notes import COLOUR
 from lighting.tools.gpu.framebuffer import Pixels, over_white
 from lighting.tools.vectors import as_bytes
 
 _STALE = ("normals-stale", "position-stale")  # what point-stale does on purpose
-_REDRAWN = (0, 0, 400, 300)  # a viewport on which edges are a small share
+_REDRAWN_SIZE = (400, 300)  # at which edges are a small share
 
 
 def unintended(causes: list[Cause], lesson: str) -> list[Cause]:
@@ -42,24 +42,18 @@ def mark_causes(
 ) -> None:
     """`rows` are all the calls that led to one frame. Of those for one value, the last counts."""
     last_rows = {_subject(row): row for row in rows}
-    for draw in theirs.draws:  # a page's calls come without their lines
-        places = {name: attribute.place for name, attribute in draw.attributes.items()}
-        for name, place in {**places, **draw.set_at, "draw": draw.place}.items():
-            if name in last_rows and not last_rows[name].place:
-                last_rows[name].place = place
+    for draw in theirs.draws:  # a page's calls come without lines, and a helper's with its own
+        for name in last_rows.keys() & {"", *draw.attributes, *draw.set_at}:
+            last_rows[name].place = places.upload(draw, name) or last_rows[name].place
 
     proved = list(_uniforms_that_mend(theirs, article, replay))
     if not pixels.measure(_background(theirs), _background(article)).matches:
         proved.append("clearColor")
-    for name, row in last_rows.items():
-        if row.mark == "differs" and name in proved:
-            row.mark = "cause"
-
+    lines = {cause.place[:2] for cause in causes if cause.place}
     for row in rows:
-        stack = [place[:2] for place in (row.place, *row.place.callers)] if row.place else []
-        for cause in causes:
-            if row.mark in ("differs", "cause") and cause.place and cause.place[:2] in stack:
-                row.mark, row.place = "cause", cause.place
+        is_mended = _subject(row) in proved and row is last_rows[_subject(row)]
+        if row.mark == "differs" and (is_mended or (row.place and row.place[:2] in lines)):
+            row.mark = "cause"
 
 
 def same_on_one_driver(draws: list[Draw], others: list[Draw], replay: Replay) -> bool:
@@ -90,11 +84,11 @@ def _uniforms_that_mend(theirs: Frame, article: Frame, replay: Replay) -> tuple[
 
 
 def _subject(row: Row) -> str:
-    """The uniform or attribute that a call sets, or else what it does."""
+    """The uniform or attribute that a call sets, "" for a draw, and else the function."""
     function, *arguments = row.call
     if function.startswith(("uniform", "vertexAttribPointer")) and arguments:
         return str(arguments[0])
-    return "draw" if function.startswith("draw") else str(function)
+    return "" if function.startswith("draw") else str(function)
 
 
 def _background(frame: Frame) -> Pixels:
@@ -102,9 +96,6 @@ def _background(frame: Frame) -> Pixels:
 
 
 def _redrawn(draws: list[Draw], replay: Replay) -> Pixels:
-    _, _, width, height = _REDRAWN
-    picture: Pixels = np.zeros((height, width, 4), np.uint8)
-    for draw in draws:
-        [colours] = replay.at_pixels(replace(draw, viewport=_REDRAWN), [COLOUR], _REDRAWN)
-        picture = np.where(present(colours), as_bytes(colours), picture)
-    return picture
+    draws = [replace(draw, viewport=(0, 0, *_REDRAWN_SIZE)) for draw in draws]
+    colours = replay.picture(draws, _REDRAWN_SIZE)
+    return as_bytes(np.where(present(colours), np.nan_to_num(colours), 0))

@@ -45,6 +45,7 @@ HEAD_START = Message(
 ONLY_EDGES = Message("Only edge pixels differ, and on one driver none do.")
 
 SEEN = Message("{share:.2%} of pixels differ, by {amount}/255 at pixel {x}, {y} ({label}).")
+MEASURED = Message("As measured, {text}.")
 CAUSED_AT = Message("What is sent at {lines} causes it.")
 NO_REASON = Message("We cannot say why.")
 EDITED = Message("{file} is edited.")

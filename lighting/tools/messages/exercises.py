@@ -28,24 +28,25 @@ TURN_MVP_MATRIX = Message(
     "Turn `base_mvp_matrix` about y, by 0.5° a frame, and send it to `u_MvpMatrix`."
 )
 
-STEP_MISSING = Message("Step {number} of {count} is still missing.")
+STEP_MISSING = Message("step {number} of {count} is still missing")
+TYPE_IT = Message("type it, and check again")
 NEXT_STEP = Message("Next is step {number} of {count}, at {place}: {step}")
 NO_SUCH_EXERCISE = Message(
-    "Its first lines call it the exercise `{name}`, and there are only {names}."
+    "its first line calls it the exercise `{name}`, and there are only {names}"
 )
-NOT_THE_PICTURE = Message("It does not draw the picture of `{lesson}`.")
-COMPARE_PICTURES = Message("Compare the two pictures in the report.")
+NOT_THE_PICTURE = Message("it does not draw the picture of `{lesson}`")
+COMPARE_PICTURES = Message("compare the two pictures in the report")
 ONLY_WHEN_STRETCHED = Message(
     "It draws the article's picture. The mistake shows once `scene.placement` stretches and moves "
     "the cube, and `scene.camera_matrix` looks from the other side."
 )
 STRETCHED_MOMENT = Message("{moment}, stretched and moved")
-NOT_SEEN_STRETCHED = Message("It could not be run again with the cube stretched: {reason}")
+NOT_SEEN_STRETCHED = Message("it could not be run again with the cube stretched: {reason}")
 DRAWS_THE_PICTURE = Message(
-    "It draws the picture of `{lesson}`, also with the cube stretched and moved."
+    "it draws the picture of `{lesson}`, also with the cube stretched and moved"
 )
 SHOWS_THE_MISTAKE = Message(
-    "It shows the article's deliberate mistake, as this exercise should: the dark faces stay dark "
-    "as they turn. The exercise `point` puts that right."
+    "it shows the article's deliberate mistake, as this exercise should: dark faces stay dark"
 )
-UNLIKE_THE_ARTICLE = Message("Its picture is not the article's. {difference}")
+UNLIKE_THE_ARTICLE = Message("Its picture is not the article's: {difference}.")
+OTHER_PICTURE = Message("Its picture is not the article's.")

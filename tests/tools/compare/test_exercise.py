@@ -6,14 +6,9 @@ from contextlib import closing
 import pytest
 
 from lighting.tools.capture.names import NAMES, path_of
-<<<<<<< HEAD
 from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.capture.python.runner import Runner
-from lighting.tools.check.check import judge
-=======
-from lighting.tools.capture.python.script import watching_script
 from lighting.tools.check.judge import judge
->>>>>>> 27a45ab (Judge by measures, and explain by repairs)
 from lighting.tools.cli.copies import copy_lesson
 from lighting.tools.compare.compare_lesson import compare_lesson
 from lighting.tools.compare.exercise import final_verdict
@@ -92,16 +87,10 @@ def finished(name, folder):
 @pytest.fixture
 def check(replay):
     def verdict_of(lesson):
-<<<<<<< HEAD
         loaded = Lesson(str(lesson))
         with closing(Runner(loaded, loaded.scene, 0)) as runner:
             snapshot = runner.snapshot()
-        return final_verdict(lesson, snapshot, judge(snapshot, replay)[0], replay, 60)
-=======
-        with watching_script(lesson, 60) as wait:
-            snapshot = wait()
         return final_verdict(lesson, snapshot, judge(snapshot, replay), replay, 60)
->>>>>>> 27a45ab (Judge by measures, and explain by repairs)
 
     return verdict_of
 
