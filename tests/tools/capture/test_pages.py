@@ -107,6 +107,17 @@ def test_a_place_leads_out_of_a_wrapper_and_a_helper(capture):
     assert draw.unset == {"glow"}
 
 
+def test_only_the_elements_that_a_call_fills_are_set(capture):
+    fragment = """`precision mediump float; uniform vec2 lamps[4]; uniform float glow;
+        void main() { gl_FragColor = vec4(lamps[0] + lamps[1], lamps[2] + lamps[3]) * glow; }`"""
+    snapshot = capture(f"""begin("webgl", null, {fragment}); draw();
+        gl.uniform2fv(at("lamps"), [0, 0, 1, 2]);
+        gl.uniform2fv(at("lamps[3]"), [3, 4, 5, 6]); draw();""")
+    draw = snapshot.frames[0].draws[1]
+    assert (draw.unset, draw.set_at["lamps[1]"].line) == ({"lamps[2]", "glow"}, 4)
+    assert [draw.uniforms[f"lamps[{n}]"].tolist() for n in (1, 3)] == [[1, 2], [3, 4]]
+
+
 def test_each_refusal_has_its_code_and_line(capture):
     snapshot = capture("""begin();
         gl.uniform3f(at("glow"), 1, 1, 1);

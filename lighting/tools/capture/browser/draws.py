@@ -71,8 +71,7 @@ class DrawReader:
     def _draw(self, read: Any, summary: Any) -> Draw:
         place, uniforms = self.place(read["stack"]), self.uniforms(read["uniforms"])
         plain = [one["name"] for one in read["uniforms"] if one["type"] in TYPES and "value" in one]
-        arrays_set = {name.removesuffix("[0]") for name in read["setAt"]}
-        unset = [name for name in plain if not {name, re.sub(r"\[\d+]$", "", name)} & arrays_set]
+        unset = [name for name in plain if name not in read["setAt"]]
         attributes = {}
         for one in read["attributes"]:
             stack = read["pointedAt"].get(str(one["location"]))

@@ -7,7 +7,7 @@ function numberOf(text) {
 
 function base64(bytes) {
   const pieces = [];
-  for (let i = 0; i < bytes.length; i += 30000) pieces.push(String.fromCharCode.apply(null, bytes.subarray(i, i + 30000)));
+  for (let i = 0; i < bytes.length; i += 8192) pieces.push(String.fromCharCode.apply(null, bytes.slice(i, i + 8192)));
   return btoa(pieces.join(""));
 }
 
@@ -39,19 +39,21 @@ function bufferNumber(buffer) {
 const withoutIndex = name => name.replace(/\[\d+\]$/, "");
 
 function readProgram(gl, handle) {
-  const program = { handle, uniforms: [], attributes: [], setAt: {}, values: {} };
+  const program = { handle, uniforms: [], attributes: [], setAt: {} };
   for (const shader of gl.getAttachedShaders(handle)) {
     const isVertex = gl.getShaderParameter(shader, gl.SHADER_TYPE) === gl.VERTEX_SHADER;
     program[isVertex ? "vertex" : "fragment"] = numberOf(gl.getShaderSource(shader));
   }
   for (let index = 0; index < gl.getProgramParameter(handle, gl.ACTIVE_UNIFORMS); index++) {
     const { name, size, type } = gl.getActiveUniform(handle, index);
-    const [block, offset, arrayStride, stride, isRowMajor] = ["BLOCK_INDEX", "OFFSET", "ARRAY_STRIDE", "MATRIX_STRIDE", "IS_ROW_MAJOR"]
-      .map(what => gl.getActiveUniforms?.(handle, [index], gl[`UNIFORM_${what}`])[0]);
+    const ask = what => gl.getActiveUniforms?.(handle, [index], gl[`UNIFORM_${what}`])[0];
+    const member = { block: ask("BLOCK_INDEX"), stride: ask("MATRIX_STRIDE"), isRowMajor: ask("IS_ROW_MAJOR") };
     for (let element = 0; element < size; element++) {
       const full = name.replace(/\[0\]$/, `[${element}]`), location = gl.getUniformLocation(handle, full);
       if (location) program.uniforms.push({ name: full, type, location });
-      else if (block >= 0) program.uniforms.push({ name: full, type, block, offset: offset + element * arrayStride, stride, isRowMajor });
+      else if (member.block >= 0) {
+        program.uniforms.push({ name: full, type, ...member, offset: ask("OFFSET") + element * ask("ARRAY_STRIDE") });
+      }
     }
   }
   for (let index = 0; index < gl.getProgramParameter(handle, gl.ACTIVE_ATTRIBUTES); index++) {
@@ -69,8 +71,7 @@ function readUniform(gl, program, uniform) {
     const offset = uniform.offset + gl.getIndexedParameter(gl.UNIFORM_BUFFER_START, slot);
     return { ...uniform, offset, buffer: bufferNumber(gl.getIndexedParameter(gl.UNIFORM_BUFFER_BINDING, slot)) };
   }
-  const known = program.values[withoutIndex(name)] ??= {};  // until it is set again, as asking is slow
-  const value = known[name] ??= gl.getUniform(program.handle, location);
+  const value = uniform.known ??= gl.getUniform(program.handle, location);  // until it is set again: asking is slow
   // As text, because JSON has no NaN.
   return { name, type, value: Array.from(value?.length ? value : [value], number => String(Number(number))) };
 }
@@ -87,7 +88,7 @@ function readAttribute(gl, { name, type, location, columns }, hasDivisors) {
       divisor: hasDivisors ? gl.getVertexAttrib(slot, VERTEX_ATTRIB_ARRAY_DIVISOR) : 0,
     };
   };
-  return { name, type, location, columns: Array.from({ length: columns }, (_, column) => readColumn(location + column)) };
+  return { name, type, location, columns: Array.from({ length: columns }, (_, i) => readColumn(location + i)) };
 }
 
 // Which vertices a call draws. `first` is a vertex or, with indices, a byte.
@@ -97,7 +98,8 @@ function readElements(gl, name, given) {
   const instances = isInstanced ? numbers.at(-1) : null;
   if (name.startsWith("drawArrays")) return { mode: numbers[0], first: numbers[1], count: numbers[2], instances };
   const [mode, count, type, first] = numbers;
-  return { mode, first, count, instances, type, buffer: bufferNumber(gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING)) };
+  const buffer = bufferNumber(gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING));
+  return { mode, first, count, instances, type, buffer };
 }
 
 function readSwitches(gl) {
@@ -105,8 +107,9 @@ function readSwitches(gl) {
   return Object.fromEntries(names.map(name => [name, gl.getParameter(gl[name])]));
 }
 
-function onCanvas(gl, target, action) {
-  const bound = gl.getParameter(target === gl.READ_FRAMEBUFFER ? gl.READ_FRAMEBUFFER_BINDING : gl.FRAMEBUFFER_BINDING);
+function onCanvas(gl, use, action) {
+  const target = gl[`${use}_FRAMEBUFFER`] ?? gl.FRAMEBUFFER;
+  const bound = gl.getParameter(gl[`${use}_FRAMEBUFFER_BINDING`] ?? gl.FRAMEBUFFER_BINDING);
   gl.bindFramebuffer(target, null);
   action();
   gl.bindFramebuffer(target, bound);
@@ -125,13 +128,13 @@ function clearCanvas(gl) {
     if (scissors) gl.enable(gl.SCISSOR_TEST); else gl.disable(gl.SCISSOR_TEST);
   };
   set([0, 0, 0, 0], 1, [true, true, true, true], true, false);
-  onCanvas(gl, gl.DRAW_FRAMEBUFFER ?? gl.FRAMEBUFFER, () => gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT));
+  onCanvas(gl, "DRAW", () => gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT));
   set(colour, depth, colourMask, depthMask, scissors);
 }
 
 async function readPixels(gl, width, height) {
   const pixels = new Uint8Array(width * height * 4);
-  onCanvas(gl, gl.READ_FRAMEBUFFER ?? gl.FRAMEBUFFER, () => gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels));
+  onCanvas(gl, "READ", () => gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels));
   const packed = new Response(pixels).body.pipeThrough(new CompressionStream("deflate"));
   return base64(new Uint8Array(await new Response(packed).arrayBuffer()));
 }

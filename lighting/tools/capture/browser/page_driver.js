@@ -50,7 +50,8 @@ function operate(action) {
 
 async function nextPicture(waiting) {
   const before = new Map(waiting.map(one => [one, one.pictures]));
-  for (let ticks = 0; ticks < MAX_IDLE_TICKS && waiting.some(one => one.pictures === before.get(one)); ticks++) await tick();
+  const isWaiting = () => waiting.some(one => one.pictures === before.get(one));
+  for (let ticks = 0; ticks < MAX_IDLE_TICKS && isWaiting(); ticks++) await tick();
 }
 
 async function moves(recorder) {

@@ -28,7 +28,7 @@ class Recorder {
   enums = new Map();
   labels = new WeakMap();  // of objects and locations
   programs = new WeakMap();
-  locations = new WeakMap();  // of uniforms: the name and the program
+  locations = new WeakMap();  // of uniforms
   pointedAt = new Map();  // by vertex array, then by location
   attributeNames = [];
   made = {};  // how many calls of each name
@@ -62,18 +62,23 @@ class Recorder {
   }
 
   call(name, real, given) {
-    const isDraw = DRAW.test(name);
+    const isDraw = DRAW.test(name), paints = isDraw || name === "clear";
     this.made[name] = (this.made[name] ?? 0) + 1;
-    if ((isDraw || name === "clear") && this.picture.isShown) this.beginPicture();
+    if (paints && this.picture.isShown) this.beginPicture();
     if (isDraw && ++this.picture.drawCalls === 1) this.pictures++;
-    if ((isDraw || name === "clear") && !reading) return;
-    const asks = reading && MAY_FAIL.test(name) && !(this.picture.drawCalls > MAX_DRAWS && !this.picture.isShown);
-    if (asks && !this.askedLast) while (this.takeError());  // an earlier call's
+    if (paints && !reading) return;
+
+    const isCrowded = !this.picture.isShown && this.picture.drawCalls > MAX_DRAWS;
+    const asks = reading && !isCrowded && MAY_FAIL.test(name);
+    if (asks && !this.askedLast) while (this.takeError());  // those of earlier calls
     const result = real(...given), error = asks && this.takeError();
     this.askedLast = asks;
+
     if (isDraw) this.readDraw(name, given); else this.joinable = null;
     if (error) this.refuse(name, given, error); else this.learn(name, given, result);
-    if (reading && this.calls.length < MAX_LISTED_CALLS) this.calls.push([name, ...given.map((value, place) => this.describe(name, value, place))]);
+    if (reading && this.calls.length < MAX_LISTED_CALLS) {
+      this.calls.push([name, ...given.map((value, place) => this.describe(name, value, place))]);
+    }
     if (isDraw) this.setup ??= [...this.calls];
     return result;
   }
@@ -104,39 +109,64 @@ class Recorder {
   }
 
   learn(name, given, result) {
-    const { gl } = this, [object, text] = given;
-    if (UNIFORM.test(name)) this.learnUniform(name, object);
-    else if (/^buffer(Sub)?Data$/.test(name)) keepBytes(gl, this.enums.get(object), name, given);
-    else if (/^vertexAttribI?Pointer$/.test(name) && reading) {
-      this.pointedAt.set(this.vertexArray, { ...this.pointedAt.get(this.vertexArray), [object]: stack() });
-    } else if (name === "clear" && !gl.getParameter(gl.FRAMEBUFFER_BINDING)) {
-      if (object & gl.DEPTH_BUFFER_BIT) this.picture.depthClearedTo = gl.getParameter(gl.DEPTH_CLEAR_VALUE);
-      if (object & gl.COLOR_BUFFER_BIT) this.picture.background = [...gl.getParameter(gl.COLOR_CLEAR_VALUE)];
-      if (object & gl.COLOR_BUFFER_BIT) this.picture.isWiped = !gl.isEnabled(gl.SCISSOR_TEST);
-    } else if (name.startsWith("create") && result) this.labels.set(result, name.slice(6).toLowerCase() + this.made[name]);
+    const [first] = given;
+    if (UNIFORM.test(name)) this.learnUniform(name, given);
+    else if (name === "clear") this.learnClear(first);
+    else if (name === "compileShader" || name === "linkProgram") this.learnBuild(first);
+    else if (/^get(Uniform|Attrib)Location$/.test(name)) this.learnLocation(first, String(given[1]), result);
+    else if (/^buffer(Sub)?Data$/.test(name)) keepBytes(this.gl, this.enums.get(first), name, given);
     else if (name === "getExtension" && result) this.spyOn(result);
-    else if (/^get(Uniform|Attrib)Location$/.test(name) && (result === null || result === -1)) {
-      this.notFound[text] ??= { isAttribute: result === -1, stack: stack() };
-    } else if (name === "getUniformLocation") {
-      this.labels.set(result, String(text));
-      this.locations.set(result, { name: String(text), program: this.programs.get(object) });
-    } else if (name === "compileShader" && !gl.getShaderParameter(object, gl.COMPILE_STATUS)) {
-      this.failure ??= { log: gl.getShaderInfoLog(object), source: numberOf(gl.getShaderSource(object)), stack: stack() };
-    } else if (name === "linkProgram" && !gl.getProgramParameter(object, gl.LINK_STATUS)) {
-      this.failure ??= { log: gl.getProgramInfoLog(object), stack: stack() };
-    } else if (name === "linkProgram") {
-      this.programs.set(object, readProgram(gl, object));
-      for (const one of this.programs.get(object).attributes) this.attributeNames[one.location] = one.name;
+    else if (name.startsWith("create") && result) this.labels.set(result, name.slice(6).toLowerCase() + this.made[name]);
+    else if (/^vertexAttribI?Pointer$/.test(name) && reading) {
+      this.pointedAt.set(this.vertexArray, { ...this.pointedAt.get(this.vertexArray), [first]: stack() });
     }
   }
 
-  learnUniform(name, location) {
-    // WebGL takes undefined for null, in silence.
-    if (location === undefined && reading) this.refusals.set(stack(), { function: name, reason: "no-location", stack: stack() });
-    const uniform = this.locations.get(location);
+  learnClear(bits) {
+    const { gl, picture } = this;
+    if (gl.getParameter(gl.FRAMEBUFFER_BINDING)) return;
+    if (bits & gl.DEPTH_BUFFER_BIT) picture.depthClearedTo = gl.getParameter(gl.DEPTH_CLEAR_VALUE);
+    if (bits & gl.COLOR_BUFFER_BIT) {
+      picture.background = [...gl.getParameter(gl.COLOR_CLEAR_VALUE)];
+      picture.isWiped = !gl.isEnabled(gl.SCISSOR_TEST);
+    }
+  }
+
+  learnBuild(object) {
+    const { gl } = this;
+    if (object instanceof WebGLShader) {
+      if (gl.getShaderParameter(object, gl.COMPILE_STATUS)) return;
+      const source = numberOf(gl.getShaderSource(object));
+      this.failure ??= { log: gl.getShaderInfoLog(object), source, stack: stack() };
+    } else if (gl.getProgramParameter(object, gl.LINK_STATUS)) {
+      this.programs.set(object, readProgram(gl, object));
+      for (const one of this.programs.get(object).attributes) this.attributeNames[one.location] = one.name;
+    } else this.failure ??= { log: gl.getProgramInfoLog(object), stack: stack() };
+  }
+
+  learnLocation(handle, name, location) {
+    if (location === null || location === -1) this.notFound[name] ??= { isAttribute: location === -1, stack: stack() };
+    if (!(location instanceof WebGLUniformLocation)) return;
+    const program = this.programs.get(handle);
+    const index = program.uniforms.findIndex(one => one.name === name || one.name === `${name}[0]`);
+    this.labels.set(location, name);
+    this.locations.set(location, { ...program.uniforms[index], program, index });
+  }
+
+  learnUniform(name, given) {
+    if (given[0] === undefined && reading) {  // WebGL takes it for null, in silence
+      this.refusals.set(stack(), { function: name, reason: "no-location", stack: stack() });
+    }
+    const uniform = this.locations.get(given[0]);
     if (!uniform) return;
-    delete uniform.program.values[withoutIndex(uniform.name)];
-    if (reading) uniform.program.setAt[uniform.name] = stack();
+    // One call may fill several elements of an array.
+    const [, isMatrix, columns, rows = isMatrix ? columns : 1] = /(Matrix)?(\d)(?:x(\d))?/.exec(name);
+    const count = Math.max((given[isMatrix ? 2 : 1]?.length ?? 0) / (columns * rows), 1);
+    for (const one of uniform.program.uniforms.slice(uniform.index, uniform.index + count)) {
+      if (withoutIndex(one.name) !== withoutIndex(uniform.name)) break;
+      one.known = null;
+      if (reading) uniform.program.setAt[one.name] = stack();
+    }
     if (this.askedLast) this.refusals.delete(uniform.name);
   }
 
@@ -149,8 +179,9 @@ class Recorder {
     else if (uniform && error === gl.INVALID_OPERATION) reason = "wrong-type";
     else if (/vertexAttrib/i.test(name) && given[0] === -1) reason = "no-attribute";
     else if (name.includes("Elements") && !gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING)) reason = "no-index-buffer";
-    const type = uniform?.program.uniforms.find(one => withoutIndex(one.name) === withoutIndex(uniform.name))?.type;
-    this.refusals.set(uniform?.name ?? name, { function: name, subject: uniform?.name, reason, type, error: this.enums.get(error), stack: stack() });
+    this.refusals.set(uniform?.name ?? name, {
+      function: name, subject: uniform?.name, type: uniform?.type, reason, error: this.enums.get(error), stack: stack(),
+    });
   }
 
   readDraw(name, given) {
@@ -166,7 +197,8 @@ class Recorder {
     if (name === "drawArrays" && hasTriangles && this.joinable?.stack === at) return this.joinable.parts.push(elements);
     this.joinable = null;
     const attributes = program.attributes.map(one => readAttribute(gl, one, this.made.vertexAttribDivisor));
-    const likeness = hasTriangles ? JSON.stringify([at, this.labels.get(program.handle), elements, attributes]) : "points and lines";
+    const programName = this.labels.get(program.handle);
+    const likeness = hasTriangles ? JSON.stringify([at, programName, elements, attributes]) : "points and lines";
     const nth = (picture.alike.get(likeness) ?? 0) + 1;
     picture.alike.set(likeness, nth);
     const isSampled = nth <= MAX_ALIKE || Number.isInteger(Math.log2(nth));
