@@ -23,6 +23,7 @@ from lighting.tools.messages import language
 from lighting.tools.messages import report as text
 from lighting.tools.messages.comparing import ON_PURPOSE
 from lighting.tools.messages.explanations import EXPLANATIONS
+from lighting.tools.messages.mistakes import WORDS
 
 MAX_ROWS = 400
 THUMBNAIL_SIZE = (192, 144)
@@ -61,6 +62,7 @@ def _write(path: Path, template: str, **contents: object) -> None:
         "language": language(),
         "time": datetime.now().astimezone().strftime("%Y-%m-%d %H:%M:%S %z"),
         "explanations": EXPLANATIONS,
+        "words": WORDS,
         "expected": ON_PURPOSE,
         "heat_colours": _heat_colours,
         "share_allowed": SHARE_ALLOWED,

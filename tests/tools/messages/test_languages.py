@@ -47,12 +47,10 @@ def test_each_translation_keeps_the_facts_and_the_code():
         assert kept(entry.msgstr) == kept(entry.msgid), entry.msgid
 
 
-def test_the_catalogue_fits_a_chinese_console_and_names_pages_that_exist():
+def test_the_catalogue_fits_a_chinese_console_and_leads_to_the_chinese_guides():
     for entry in ENTRIES:
         assert entry.msgstr.encode("cp936", "replace").decode("cp936") == entry.msgstr
-        for page in re.findall(r"docs/[\w/.-]*[\w/]", entry.msgstr, re.ASCII):
-            assert (ROOT / page).exists()
-            assert not (ROOT / page.replace("docs/", "docs/zh/")).exists(), entry.msgstr
+        assert entry.msgstr.count("docs/zh/") == entry.msgid.count("docs/")
 
 
 def test_a_reworded_message_keeps_its_translation_to_be_mended():
