@@ -85,7 +85,7 @@ def test_full_width_punctuation_works_with_a_warning(lighting, shaders):
     edit(shaders / "point.frag", "= v_Color;", "= v_Color；")
     result = lighting("render point -o a.png --shaders", shaders)
     assert result.returncode == 0
-    assert "point.frag:7: a browser would refuse the fullwidth semicolon" in result.stderr
+    assert 'point.frag:7: a browser would refuse the "；" (U+FF1B)' in result.stderr
 
 
 @pytest.mark.parametrize(

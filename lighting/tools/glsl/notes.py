@@ -5,6 +5,7 @@ Each value has a slot. Wherever the text declares or assigns something, the vari
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -75,7 +76,9 @@ void lighting_ask(int slot, float cosine) {{
     lighting_forced_to = cosine;
 }}
 void lighting_keep(int slot, vec4 value) {{
-    if (slot == lighting_wanted && !lighting_discarded) lighting_value = value;
+    // With a branch here, Mesa's time and memory grow as the square of a shader's length.
+    bool is_kept = slot == lighting_wanted && !lighting_discarded;
+    lighting_value = mix(lighting_value, value, bvec4(is_kept));
 }}
 float lighting_keep_dot(int slot, vec4 a, vec4 b, float result) {{
     int part = lighting_wanted - slot;
@@ -165,7 +168,9 @@ class Variant:
         self.dots: list[Dot] = []
         self.slot_count = WEIGHTS + 1
         self.is_textured = False
-        self._uniforms, self._has_textures = uniforms, has_textures
+        self._uniforms = uniforms
+        self._has_textures = has_textures
+        self._slots_in: dict[Node, list[int]] = defaultdict(list)  # by function definition
         self.shaders = (
             Shader(desktop.without_blocks(vertex_text), True),
             Shader(desktop.without_blocks(fragment_text), False),
@@ -186,6 +191,7 @@ class Variant:
             elif variable.value or _is_input(shader, variable):
                 prologue += self._notes_of(shader, variable, _is_input(shader, variable))
         edits += self._statements(shader)
+        edits = [*self._fresh_starts(shader), *edits]
 
         if shader.is_vertex:
             inputs, main = _VERTEX_INPUTS, _VERTEX_MAIN
@@ -206,6 +212,14 @@ class Variant:
         prologue, code = desktop.respelt(shader, prologue), desktop.respelt(shader, code)
         main = main.replace("PROLOGUE", prologue)
         return desktop.header(shader) + _SHARED + inputs + _overloads(shader) + code + main
+
+    def _fresh_starts(self, shader: Shader) -> Iterator[Edit]:
+        """Each call of a helper forgets the one before, whose branches may have been others."""
+        for function in descendants(shader.root, "function_definition"):
+            if not shader.text(child(function, "declarator")).startswith(("main(", "main ")):
+                slots = self._slots_in[function]
+                text = "".join(f"lighting_keep({slot}, vec4(lighting_absent));" for slot in slots)
+                yield after(child(function, "body").children[0], text)
 
     def _local(self, shader: Shader, variable: Variable) -> Iterator[Edit]:
         scope = variable.scope
@@ -291,7 +305,10 @@ class Variant:
     def _add(self, shader: Shader, node: Node, name: str, kind: str, is_input: bool = False) -> int:
         first = self.slot_count
         self.slot_count += int(kind[3]) if kind.startswith("mat") else 1
-        slots, name = range(first, self.slot_count), "".join(name.split())
+        slots = range(first, self.slot_count)
+        if function := enclosing(node, "function_definition"):
+            self._slots_in[function] += slots
+        name = "".join(name.split())
         self.notes.append(Note(shader.is_vertex, line_of(node), name, kind, slots, is_input))
         return first
 

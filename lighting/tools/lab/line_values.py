@@ -8,6 +8,7 @@ import numpy as np
 
 from lighting.tools.capture.replay import Replay, present, variant
 from lighting.tools.capture.snapshot import Attribute, Draw, ShaderText
+from lighting.tools.check.roles import base_name
 from lighting.tools.glsl.notes import COLOUR, Note
 from lighting.tools.vectors import Array
 
@@ -54,12 +55,14 @@ def by_line(
     trial = replace(draw, uniforms=uniforms | draw.uniforms)
     trial = replace(trial, attributes=attributes | draw.attributes)
     with_stand_ins = reading
-    if len(trial.uniforms) + len(trial.attributes) > len(draw.uniforms) + len(draw.attributes):
+    dropped = (uniforms | attributes).keys() - (draw.uniforms | draw.attributes).keys()
+    if any(base_name(name) in shader.used for name in dropped for shader in variant(draw).shaders):
         with_stand_ins = read(replay, trial, triangle, gl_pixel)
 
     found = []
     for note in variant(draw).notes:
-        is_dropped = not np.array_equal(reading.of(note), with_stand_ins.of(note), equal_nan=True)
+        is_alike = np.array_equal(reading.of(note), with_stand_ins.of(note), equal_nan=True)
+        is_dropped = not is_alike or (note.is_input and note.name in dropped)
         numbers = [value[present(value)] for value in reading.of(note)]
         values = [value if value.size and not is_dropped else None for value in numbers]
         found.append(LineValue(*where(draw, note), note.name, note.type, values, is_dropped))

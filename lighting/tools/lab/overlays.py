@@ -5,12 +5,12 @@ import numpy as np
 from lighting.tools.capture.replay import present
 from lighting.tools.capture.snapshot import Attribute
 from lighting.tools.glsl.notes import CLIP
+from lighting.tools.lab.camera import BULB_RADIUS, Camera
 from lighting.tools.lab.lettering import lettering
 from lighting.tools.lab.lit_draw import LitDraw
 from lighting.tools.lab.pane import Pane
 from lighting.tools.lab.probe import Probe
 from lighting.tools.lab.sketch import BY_DEPTH, IF_TAIL_SHOWS, ON_TOP, OUTLINE, Colour, Marks, Tag
-from lighting.tools.lab.view import BULB_RADIUS, View
 from lighting.tools.messages import lab as words
 from lighting.tools.vectors import Array, lengths, unit
 
@@ -22,11 +22,12 @@ _INSET_RADIUS = 42  # pixels, at a stroke scale of 1
 class Overlays:
     """The marks and tags for one canvas, which is the first or the second."""
 
+    @np.errstate(all="ignore")  # a uniform may be NaN
     def __init__(self, pane: Pane, probe: Probe | None, number: int) -> None:
         self.marks: list[Marks] = []
         self.tags: list[Tag] = []
-        self._view = View(pane.scene)
-        self._scale = self._view.stroke_scale
+        self._camera = Camera(pane.scene)
+        self._scale = self._camera.stroke_scale
         self._margin = round(6 * self._scale)
         self._caption_bottom = pane.scene.size[1]
 
@@ -47,19 +48,19 @@ class Overlays:
 
     def _normals(self, lit: LitDraw, surface_is_flat: bool) -> str:
         """Returns a caption."""
-        draw, roles = lit.draw, lit.roles
-        if not (roles.dot and roles.position in draw.attributes and roles.normal):
+        draw, light = lit.draw, lit.light
+        if not (light and lit.position):
             return words.NO_NORMAL()
         vertices = draw.fetch(
-            arrow_triangles(draw.attributes[roles.position], draw.elements.triangles)
+            arrow_triangles(draw.attributes[lit.position], draw.elements.triangles)
         )
-        clip, used = lit.replay.at_vertices(draw, vertices, [CLIP, roles.slots[0]])
+        clip, used = lit.replay.at_vertices(draw, vertices, [CLIP, light.slots[0]])
         used = used[::3, :3]
         kept = (present(used) & np.isfinite(used)).all(axis=1) & used.any(axis=1)
         if not kept.any():
             return words.NO_NORMAL()
-        corners = self._view.from_clip(clip).reshape(-1, 3, 3)[kept]
-        own = (vertices[roles.normal][::3, :3] if roles.normal in vertices else used)[kept]
+        corners = self._camera.from_clip(clip).reshape(-1, 3, 3)[kept]
+        own = (vertices[light.attribute][::3, :3] if light.attribute in vertices else used)[kept]
         normals = unit(lit.to_world(used[kept]))
         tails = corners[:, 0]
         if len(draw.elements.triangles) <= 12:
@@ -82,15 +83,15 @@ class Overlays:
         across = unit(np.cross(travel, (0, 0, 1) if abs(travel[2]) < 0.9 else (0, 1, 0)))
         for distance in np.linspace(1.3, 0.5, 9):  # as far upstream as the view allows
             tails = world_centre - travel * distance + np.outer(np.linspace(-0.5, 0.5, 5), across)
-            if all(map(self._view.pixel_of, tails)):
+            if all(map(self._camera.pixel_of, tails)):
                 break
         self._arrows(tails, travel * 0.36, YELLOW, 1.1, BY_DEPTH)
 
     def _bulb(self, world_bulb: Array, world_centre: Array) -> None:
         """A small sun, with a line to the object. Out of view, it waits at the rim."""
         radius = BULB_RADIUS * self._scale
-        bulb, in_view = self._view.bulb_mark(world_bulb)
-        centre = self._view.to_canvas(world_centre)
+        bulb, in_view = self._camera.bulb_mark(world_bulb)
+        centre = self._camera.to_canvas(world_centre)
         to_centre = np.nan_to_num(centre - bulb)
         step = to_centre * radius / max(float(lengths(to_centre[:2])), radius * 2.8)
         if in_view:
@@ -107,9 +108,9 @@ class Overlays:
         self.marks.append(Marks(bulb, bulb, YELLOW, radius, 0, rule, 0.45))
 
     def _probe(self, probe: Probe) -> None:
-        spot = np.array([probe.pixel[0] % self._view.size[0] + 0.5, probe.pixel[1] + 0.5, 0])
+        spot = np.array([probe.pixel[0] % self._camera.size[0] + 0.5, probe.pixel[1] + 0.5, 0])
         for corner in probe.corners:
-            place = self._view.to_canvas(np.array(corner.position))
+            place = self._camera.to_canvas(np.array(corner.position))
             self._stroke(place, place, WHITE, 1.6)
         if probe.position and probe.normal and probe.to_light and probe.angle is not None:
             for vector, colour in (probe.to_light, YELLOW), (probe.normal, GREEN):
@@ -122,9 +123,9 @@ class Overlays:
     def _inset(self, degrees: float, spot: Array) -> None:
         """N, L and their angle seen side-on, since in the picture either may point at the eye."""
         radius = _INSET_RADIUS * self._scale
-        centre = np.array([self._view.size[0] - radius - self._margin, radius + self._margin, 0])
+        centre = np.array([self._camera.size[0] - radius - self._margin, radius + self._margin, 0])
         if lengths(spot - centre) < 1.2 * radius:
-            centre[1] = self._view.size[1] - centre[1]
+            centre[1] = self._camera.size[1] - centre[1]
         self._stroke(centre, centre, OUTLINE, _INSET_RADIUS)
         # The figure moves up and shrinks as L sinks below the surface.
         origin = centre + radius * np.array([-0.3, np.interp(degrees, (90, 160), (0.4, 0)), 0])
@@ -151,7 +152,10 @@ class Overlays:
     def _arrows(
         self, world_tails: Array, vectors: Array, colour: Colour, radius: float, rule: int = ON_TOP
     ) -> None:
-        tails, tips = self._view.to_canvas(world_tails), self._view.to_canvas(world_tails + vectors)
+        tails, tips = (
+            self._camera.to_canvas(world_tails),
+            self._camera.to_canvas(world_tails + vectors),
+        )
         radius *= self._scale
         if_hidden = 0.35 if rule == BY_DEPTH else 0
         self.marks.append(Marks(tails, tips, colour, radius, 8.5 * radius, rule, if_hidden))
@@ -168,7 +172,7 @@ class Overlays:
 
     def _words(self, text: str) -> Array:
         height = round(12 * self._scale)
-        room = max(int(self._view.size[0] / height * 1.9) - 4, 8)  # in letters
+        room = max(int(self._camera.size[0] / height * 1.9) - 4, 8)  # in letters
         return lettering(text if len(text) <= room else f"...{text[3 - room :]}", height)
 
 

@@ -10,16 +10,16 @@ import numpy as np
 from lighting.host.scene import Scene
 from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.capture.python.runner import Runner
-from lighting.tools.capture.snapshot import Draw
+from lighting.tools.capture.snapshot import Draw, Frame
 from lighting.tools.gpu.framebuffer import Framebuffer
+from lighting.tools.lab.camera import Camera
 from lighting.tools.lab.scenes import scene_for
 from lighting.tools.lab.settings import Settings
-from lighting.tools.lab.view import View
 from lighting.tools.vectors import Array
 
 if TYPE_CHECKING:  # loaded when first needed, which a plain picture never does
-    from lighting.tools.capture.replay import Replay
-    from lighting.tools.lab.lit_draw import KnownRoles, LitDraw
+    from lighting.tools.check.view import Inspector
+    from lighting.tools.lab.lit_draw import LitDraw
 
 
 class Pane:
@@ -30,7 +30,9 @@ class Pane:
         self.article = article
         self.settings = settings
         self.label = self.caption = ""
-        self._roles: KnownRoles = {}
+        self.frame = Frame(seconds, article.size, [])
+        self._is_ours = lesson.is_built_in and not settings.shaders
+        self._mistakes: list[str] | None = None
         self._on_canvas: tuple[Settings, float] | None = (settings.unmarked(), seconds)
         with ExitStack() as self._stack:
             self.runner = Runner(lesson, scene_for(article, settings), settings.samples, traces)
@@ -44,23 +46,23 @@ class Pane:
         return self.runner.scene
 
     @cached_property
-    def replay(self) -> "Replay":
+    def inspector(self) -> "Inspector":
         from lighting.tools.capture.replay import Replay
+        from lighting.tools.check.view import Inspector
 
-        return self._stack.enter_context(closing(Replay()))
-
-    @property
-    def main_draw(self) -> Draw | None:
-        return max(self.frame.draws, key=lambda draw: len(draw.elements.triangles), default=None)
+        return Inspector(self._stack.enter_context(closing(Replay())))
 
     @property
     def main(self) -> "LitDraw | None":
-        return self.lit(self.main_draw) if self.main_draw else None
+        from lighting.tools.check.survey import main_draw
+
+        draw = main_draw(self.frame)
+        return self.lit(draw) if draw else None
 
     def lit(self, draw: Draw) -> "LitDraw":
         from lighting.tools.lab.lit_draw import LitDraw
 
-        return LitDraw(self.replay, draw, View(self.scene), self._roles)
+        return LitDraw(self.inspector.view(draw, self.frame), Camera(self.scene))
 
     def has_normal_matrix(self) -> bool:
         return any(self.lit(draw).normal_matrices for draw in self.frame.draws)
@@ -95,11 +97,25 @@ class Pane:
 
     def problems(self) -> list[str]:
         """What keeps the picture from being the one that the shaders were written for."""
-        if self.runner.lesson.is_built_in and not self.settings.shaders:
+        if self._is_ours:
             return []
-        from lighting.tools.lab.problems import problems
+        from lighting.tools.lab.problems import lost_inputs, odd_characters
 
-        return problems(self)
+        given = {name for name, _ in self.settings.uniforms}
+        found = list(lost_inputs(self.runner, self.frame, self.inspector, given))
+        return found + [
+            one for source in self.scene.shaders or () for one in odd_characters(source)
+        ]
+
+    def mistakes(self) -> list[str]:
+        """The judge knows nothing of `--set`, so it is not asked once that is used."""
+        if self._is_ours or self.settings.uniforms:
+            return []
+        if self._mistakes is None:
+            from lighting.tools.lab.problems import mistakes
+
+            self._mistakes = mistakes(self.runner, self.inspector)
+        return self._mistakes
 
     def close(self) -> None:
         self._stack.close()

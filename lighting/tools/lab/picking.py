@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lighting.tools.capture.replay import present
-from lighting.tools.glsl.notes import CLIP, PICK
+from lighting.tools.glsl.notes import CLIP, PICK, WEIGHTS
 from lighting.tools.lab.lit_draw import LitDraw
 from lighting.tools.vectors import Array
 
@@ -31,27 +31,22 @@ def pick(draws: list[LitDraw], gl_pixel: tuple[int, int]) -> tuple[Hit | None, b
         if not len(triangles):
             continue
         box = (gl_pixel[0] - 1, gl_pixel[1] - 1, 3, 3)
-        picks = lit.replay.at_pixels(lit.draw, [PICK], box, triangles, sees_discarded=True)[0]
+        picks, weights = lit.replay.at_pixels(
+            lit.draw, [PICK, WEIGHTS], box, triangles, sees_discarded=True
+        )
         is_edge |= len(np.unique(picks[..., 0])) > 1
         number, depth = picks[1, 1, :2]
         if present(number):
             triangle = triangles[int(number)]
             clip = lit.replay.at_vertices(lit.draw, lit.draw.fetch(triangle), [CLIP])[0]
-            hits.append(Hit(lit, triangle, lit.view.from_clip(clip), _weights(clip, ndc), depth))
+            hits.append(Hit(lit, triangle, lit.camera.from_clip(clip), weights[1, 1, :3], depth))
     return min(hits, key=lambda hit: hit.depth, default=None), is_edge
-
-
-def _weights(clip_corners: Array, ndc: Array) -> Array:
-    """They make x - ndc_x * w and y - ndc_y * w both zero, so they lie along the cross product."""
-    x, y, _, w = clip_corners.T
-    weights = np.cross(x - ndc[0] * w, y - ndc[1] * w)
-    return weights / weights.sum() if weights.sum() else np.full(3, 1 / 3)
 
 
 def _triangles_near(lit: LitDraw, ndc_low: Array, ndc_high: Array) -> Array:
     """Drop those wholly to one side of a box. That is far quicker than to replay a large mesh."""
     triangles = lit.draw.elements.triangles
-    position = lit.draw.attributes.get(lit.roles.position or "")
+    position = lit.draw.attributes.get(lit.position or "")
     if len(triangles) <= _QUICK_TO_REPLAY or not position or lit.object_to_clip is None:
         return triangles
     if position.dtype != "f4" or position.size < 3 or not len(position.table):

@@ -7,10 +7,12 @@ import numpy as np
 
 from lighting.tools.capture.replay import ReplayError, present
 from lighting.tools.capture.snapshot import Draw
+from lighting.tools.check.lights import Light
 from lighting.tools.glsl.notes import COLOUR
 from lighting.tools.lab import line_values
 from lighting.tools.lab.article_sum import article_sum
 from lighting.tools.lab.line_values import LineValue, Reading
+from lighting.tools.lab.lit_draw import LitDraw
 from lighting.tools.lab.pane import Pane
 from lighting.tools.lab.picking import Hit, pick
 from lighting.tools.messages import lab as words
@@ -47,6 +49,7 @@ class Probe:
     corners: list[Corner] = field(default_factory=list)  # where the sum is done per vertex
     values: list[LineValue] = field(default_factory=list)
     remark: str = ""
+    causes: list[str] = field(default_factory=list)  # what `check` finds wrong with the lesson
     draw: Draw | None = None
 
     def as_json(self) -> dict[str, Any]:
@@ -60,7 +63,7 @@ def probe(pane: Pane, pixel: tuple[int, int], drawn: list[int]) -> Probe:
     """`pixel` counts across the whole picture, which may hold two canvases."""
     width, height = pane.scene.size
     gl_pixel = (pixel[0] % width, height - 1 - pixel[1])
-    found = Probe(pixel, drawn)
+    found = Probe(pixel, drawn, causes=pane.mistakes())
     try:
         draws = [pane.lit(draw) for draw in pane.frame.draws if not draw.is_offscreen]
         hit, is_edge = pick(draws, gl_pixel)
@@ -72,10 +75,10 @@ def probe(pane: Pane, pixel: tuple[int, int], drawn: list[int]) -> Probe:
         return found
 
     draw = hit.lit.draw
-    reading = line_values.read(pane.replay, draw, hit.triangle, gl_pixel)
+    reading = line_values.read(hit.lit.replay, draw, hit.triangle, gl_pixel)
     found.hit, found.draw = True, draw
     found.position = (hit.weights @ hit.world_corners).tolist()
-    found.values = line_values.by_line(pane.replay, draw, hit.triangle, gl_pixel, reading)
+    found.values = line_values.by_line(hit.lit.replay, draw, hit.triangle, gl_pixel, reading)
     _add_prediction(found, hit, reading, is_edge)
     _add_vectors(found, hit, reading, pane.settings.normals == "smooth")
     if any(one.name == "discard" and one.values[0] is not None for one in found.values):
@@ -98,30 +101,30 @@ def _add_prediction(found: Probe, hit: Hit, reading: Reading, is_edge: bool) -> 
 
 
 def _add_vectors(found: Probe, hit: Hit, reading: Reading, surface_is_flat: bool) -> None:
-    lit, roles = hit.lit, hit.lit.roles
-    vectors = reading.pixel[list(roles.slots), :3]
-    if not (roles.dot and roles.normal and present(vectors).all()):
+    lit, light = hit.lit, hit.lit.light
+    if not (light and present(reading.pixel[list(light.slots), :3]).all()):
         found.remark = words.NO_DOT()
         return
+    vectors = _world_vectors(lit, light, reading.pixel)
     if not (np.isfinite(vectors).all() and lengths(vectors).all()):
         found.verdict = "undefined"
         return
-    if roles.dot.in_vertex_shader:
+    if light.dot.in_vertex_shader:
         vectors = unit(vectors)
-        found.corners = [_corner(hit, reading, number) for number in range(3)]
-    normal, to_light = lit.to_world(vectors)
-    found.normal, found.to_light = normal.tolist(), to_light.tolist()
+        found.corners = [_corner(hit, light, reading, number) for number in range(3)]
+    normal, to_light = vectors
+    found.normal, found.to_light = vectors.tolist()
     found.dot = float(normal @ to_light)
     found.angle = float(np.degrees(np.arccos(np.clip(unit(normal) @ unit(to_light), -1, 1))))
-    if attribute := lit.draw.attributes.get(roles.normal):
+    if attribute := lit.draw.attributes.get(light.attribute):
         mesh_normal = hit.weights @ attribute.fetch(hit.triangle)[:, :3]
         corners = hit.world_corners[None] if surface_is_flat else None
         found.surface_angle = lit.surface_angles(normal[None], mesh_normal[None], corners).item()
 
 
-def _corner(hit: Hit, reading: Reading, number: int) -> Corner:
+def _corner(hit: Hit, light: Light, reading: Reading, number: int) -> Corner:
     values = np.nan_to_num(reading.corners[:, number])
-    normal, to_light = hit.lit.to_world(values[list(hit.lit.roles.slots), :3])
+    normal, to_light = _world_vectors(hit.lit, light, values)
     return Corner(
         position=hit.world_corners[number].tolist(),
         normal=normal.tolist(),
@@ -130,6 +133,12 @@ def _corner(hit: Hit, reading: Reading, number: int) -> Corner:
         colour=as_bytes(values[COLOUR, :3]).tolist(),
         weight=float(hit.weights[number]),
     )
+
+
+def _world_vectors(lit: LitDraw, light: Light, slots: Array) -> Array:
+    """The normal, and the way to the light."""
+    normal, way = slots[list(light.slots), :3]
+    return lit.to_world(np.array([normal, -way if light.is_negated else way]))
 
 
 def _over_white(rgba: Array) -> list[int]:

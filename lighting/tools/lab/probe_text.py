@@ -103,7 +103,7 @@ def as_text(probe: Probe, in_colour: bool = False) -> str:
     for label, value in rows(probe):
         width = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in label)
         text.append(label + " " * (_LABEL_COLUMNS - width) + value.text)
-    return "\n".join([*text, *conclusions(probe)])
+    return "\n".join([*text, *conclusions(probe), *map(printable, probe.causes)])
 
 
 def _in_columns(lines: list[Line], in_colour: bool) -> Iterator[str]:

@@ -21,7 +21,8 @@ def refuse_own_layout(pane: Pane) -> None:
         raise LightingError(words.OWN_LAYOUT())
     some = indices[:: len(indices) // 100 + 1]
     read = lit.draw.fetch(some)
-    for name, columns in (lit.roles.position, slice(3)), (lit.roles.normal, slice(-3, None)):
+    normal = lit.light.attribute if lit.light and lit.light.attribute != lit.position else None
+    for name, columns in (lit.position, slice(3)), (normal, slice(-3, None)):
         if name in read and not np.array_equal(read[name][:, :3], vertices[some, columns]):
             raise LightingError(words.OWN_LAYOUT())
 
@@ -44,7 +45,7 @@ def refuse_useless_options(own: Pane, panes: list[Pane]) -> None:
 
 def _bulb_is_on_a_lit_vertex(pane: Pane) -> bool:
     lit = pane.main
-    if not (lit and lit.roles.dot and lit.roles.dot.in_vertex_shader):
+    if not (lit and lit.light and lit.light.dot.in_vertex_shader):
         return False
     lit_as = lit.object_to_world if lit.normal_matrices else np.eye(4)
     object_bulb = transform(np.linalg.pinv(lit_as), np.array(pane.scene.light, float))[:3]

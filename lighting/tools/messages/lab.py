@@ -19,6 +19,10 @@ NO_SUCH_UNIFORM = Message("--set: the shaders use no {name}, but {names}")
 WRONG_COUNT = Message("--set: {name} takes {wanted} numbers, not {given}")
 NOTHING_ON_LINE = Message("--paint: that line declares and assigns nothing")
 
+# Warnings. The judge words the rest.
+TRY_SET = Message("{problem}; try --set {name}=..., or the Lab tab")
+ODD_CHARACTER = Message('a browser would refuse the "{character}" ({code}) here')
+
 # On the picture.
 MISTAKE_MODEL = Message("Mistake: model matrix")
 MISTAKE_NONE = Message("Mistake: no normal matrix")

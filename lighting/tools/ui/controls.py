@@ -13,11 +13,11 @@ from lighting.host.scene import Scene
 from lighting.tools.capture.names import NAMES
 from lighting.tools.capture.python.lesson import LessonError
 from lighting.tools.errors import LightingError, say, warn
+from lighting.tools.lab.camera import Camera
 from lighting.tools.lab.options import render_command
 from lighting.tools.lab.scenes import scene_for, swing
 from lighting.tools.lab.settings import NORMAL_MATRICES, NORMALS, SHAPES, ZOOM_RANGE, Settings
 from lighting.tools.lab.stage import Stage
-from lighting.tools.lab.view import View
 from lighting.tools.messages import Message
 from lighting.tools.messages import lab as words
 from lighting.tools.ui.player import Player
@@ -55,6 +55,7 @@ class Controls:
         self.changed = True  # since the window last looked
         self._start, self._starts_turning = stage.settings, player.turning
         self._good_seconds = player.seconds
+        self._warnings: list[str] = []  # that the terminal has had
         self._is_frozen = False
         self._followed: dict[tuple[int, int], list[float]] = {}  # a pixel, and its world point
 
@@ -92,12 +93,14 @@ class Controls:
         self.changed = True
 
     def note_problems(self) -> None:
-        problems = self.stage.problems()
-        for problem in problems:
-            if problem not in self.problems:
-                warn(problem)
+        """The panel has the judge's causes, if it finds any. They say more than the warnings."""
+        warnings = self.stage.problems()
+        for warning in warnings:
+            if warning not in self._warnings:
+                warn(warning)
+        problems = self.stage.own_pane.mistakes() or warnings
         self.changed |= problems != self.problems
-        self.problems = problems
+        self._warnings, self.problems = warnings, problems
 
     def change(self, **changes: Any) -> None:
         """Apply the changes, or say why not and leave things as they were."""
@@ -212,9 +215,9 @@ class Controls:
             changes["probe"] = None
             if point := self._followed.get(pixel, self.stage.probe and self.stage.probe.position):
                 pane = self.stage.probed_pane
-                view = View(scene_for(pane.article, replace(pane.settings, **changes)))
-                if moved := view.pixel_of(np.array(point)):
-                    left = self.stage.panes.index(pane) * view.size[0]
+                camera = Camera(scene_for(pane.article, replace(pane.settings, **changes)))
+                if moved := camera.pixel_of(np.array(point)):
+                    left = self.stage.panes.index(pane) * camera.size[0]
                     changes["probe"] = (left + moved[0], moved[1])
                     self._followed = {changes["probe"]: point}  # or rounding would make it drift
         self.change(**changes)

@@ -7,7 +7,7 @@ import glfw
 import numpy as np
 
 from lighting.host.window import ON_WAYLAND
-from lighting.tools.lab.view import BULB_RADIUS, View
+from lighting.tools.lab.camera import BULB_RADIUS, Camera
 from lighting.tools.ui import keys
 from lighting.tools.ui.controls import Controls
 from lighting.tools.ui.screen import Screen
@@ -58,9 +58,9 @@ class Inputs:
         scene = self._controls.scene
         if self._held or not (scene.has_bulb and "light" in self._controls.settings.show):
             return self._held == "bulb"
-        view = View(scene)
-        bulb, in_view = view.bulb_mark(np.array(scene.light, float))
-        reach = BULB_RADIUS * view.stroke_scale * (2.5 if in_view else 6)
+        camera = Camera(scene)
+        bulb, in_view = camera.bulb_mark(np.array(scene.light, float))
+        reach = BULB_RADIUS * camera.stroke_scale * (2.5 if in_view else 6)
         return math.dist(bulb[:2], (self._cursor[0] % scene.size[0], self._cursor[1])) < reach
 
     def _on_key(self, _: object, key: int, scancode: int, action: int, modifiers: int) -> None:

@@ -154,6 +154,11 @@ def test_generated_shaders(replay, dialect, seed):
             "float smooth = inverse(4.0);",
             [4, 0.25, 0.25],
         ),
+        (
+            "float f(float x) {\nif (x > 1.0) return 5.0;\nfloat y = x * 2.0;\nreturn y; }",
+            "float a = f(0.5); float b = f(3.0);",
+            [3, 5, None, None, 1, 5],
+        ),
         ("", "vec2 at = gl_FragCoord.xy;", [[2.5, 5.5]]),
         (
             "",
@@ -250,10 +255,10 @@ def test_painting_a_line_is_what_gl_fragcolor_would_show(picture, shaders):
 @pytest.mark.parametrize(
     ("case", "lesson", "words"),
     [
-        ("vec3-light-colour", "point", "u_LightColor is a vec3"),
-        ("uniform-mat3", "directional", "normalMatrix is a mat3"),
-        ("attr-renamed", "directional", "nothing feeds the attribute aPosition"),
-        ("uniform-renamed", "directional", "nothing sets the uniform lightDir"),
+        ("vec3-light-colour", "point", "`u_LightColor` is a vec3"),
+        ("uniform-mat3", "directional", "`normalMatrix` is a mat3"),
+        ("attr-renamed", "directional", "`aPosition` gets no data"),
+        ("uniform-renamed", "directional", "`lightDir` is never set"),
     ],
 )
 def test_what_nothing_feeds_is_named_and_the_picture_is_drawn(lighting, case, lesson, words):

@@ -42,6 +42,33 @@ def test_another_mesh_is_refused_where_it_would_be_misread(picture, lesson, edit
         picture(str(lesson), **options)
 
 
+def test_the_panel_and_the_probe_name_what_check_would(gl, lesson):
+    with closing(Stage(Settings(str(lesson), probe=(180, 100), normals="smooth"))) as stage:
+        controls = Controls(stage, Player(0, turning=False))
+        controls.change(normal_matrix="none")
+        controls.note_problems()
+        assert controls.problems == []  # what the lab changes is not the reader's mistake
+
+        edit(lesson, "glm.transpose(normal_matrix)", "normal_matrix")
+        controls.reload()
+        controls.draw()
+        controls.note_problems()
+        (problem,) = controls.problems
+        assert "lesson.py:" in problem
+        assert "`u_NormalMatrix` is the inverse" in problem
+        assert problem in as_text(stage.probe)
+
+
+def test_arrows_of_a_shader_that_lights_in_eye_space_are_turned_back(gl, lesson):
+    def normal(name):
+        with closing(Stage(Settings(name, seconds=1, probe=(130, 180)))) as stage:
+            stage.draw(1)
+            return stage.probe.normal
+
+    edit(lesson, "glm.inverse(model_matrix)", "glm.inverse(scene.camera_matrix * model_matrix)")
+    assert normal(str(lesson)) == pytest.approx(normal("point"), abs=1e-4)
+
+
 def test_a_copy_in_the_articles_layout_takes_any_shape(picture, lesson):
     assert (picture(str(lesson), shape="torus") == picture("point", shape="torus")).all()
 

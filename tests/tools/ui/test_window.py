@@ -199,7 +199,7 @@ def test_a_uniform_that_nothing_sets_gets_a_control(window, shaders):
     edit(shaders / "directional.frag", "varying", "uniform float glow;\nvarying")
     edit(shaders / "directional.frag", "vec3(0.3)", "vec3(glow)")
     desktop = window("directional --paused --shaders", shaders)
-    assert "nothing sets the uniform glow" in desktop.process.stderr.readline()
+    assert "`glow` is never set" in desktop.process.stderr.readline()
     desktop.command("l")
     is_chosen_tab = (abs(desktop.screen()[:, 800:] - np.array([43, 77, 122])) <= 1).all(axis=2)
     desktop.point_at(1004, np.flatnonzero(is_chosen_tab.sum(axis=1) > 80).max() + 20, "click 1")

@@ -8,7 +8,7 @@ from lighting.tools.vectors import Array, transform
 BULB_RADIUS = 6  # pixels, at a stroke scale of 1
 
 
-class View:
+class Camera:
     def __init__(self, scene: Scene) -> None:
         """A matrix that is not finite counts as zero, which puts nothing in view."""
         self.size = scene.size
