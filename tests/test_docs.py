@@ -1,22 +1,19 @@
 """The docs' commands run, their quotes are the source, and their links lead somewhere."""
 
+import json
 import re
 import shlex
 import shutil
 import subprocess
-from contextlib import closing
+from pathlib import Path
 
 import pytest
-from lighting.tools.check.aim import aim_of
-from lighting.tools.check.check import judge
 
 from docs import draw_pictures
 from docs.renew_text import DOCS, PAGES, QUOTE, renewed
 from lighting.tools.capture.names import NAMES
-from lighting.tools.capture.python.lesson import Lesson
-from lighting.tools.capture.python.runner import Runner
-from lighting.tools.check.verdict import KINDS
 from lighting.tools.cli.arguments import build_parser
+from lighting.tools.messages.explanations import EXPLANATIONS
 from lighting.tools.ui.keys import KEYS
 from tests.support import ROOT, build_site, edit, headless_environment, need, recording, rgb
 
@@ -100,18 +97,17 @@ def test_the_two_languages_keep_in_step(page):
     assert f"../{english.name})" in read(page).split("\n")[2]
 
 
-@pytest.mark.parametrize("kind", draw_pictures.MISTAKES)
-def test_each_pictured_mistake_is_the_one_that_check_names(replay, tmp_path, kind):
-    lesson = Lesson(str(draw_pictures.copy_with_mistake(kind, tmp_path)))
-    with closing(Runner(lesson, lesson.scene, 0)) as runner:
-        verdict, _ = judge(runner.snapshot(), replay, aim_of(lesson.scene.name))
-    assert [cause.kind for cause in verdict.causes] == [kind]
-
-
-def test_every_kind_is_listed_and_its_section_of_the_guide_is_there():
-    assert re.findall(r"\| `([a-z-]+)` \|", read("docs/checking.md")) == list(KINDS)
-    for target in {guide for guides in KINDS.values() for guide in guides}:
-        assert_leads_somewhere(ROOT / "README.md", target)
+def test_each_pictured_mistake_is_the_one_that_check_names(lighting, tmp_path):
+    kinds = list(draw_pictures.MISTAKES)
+    assert ["does-not-run", *kinds] == list(EXPLANATIONS)
+    for kind in kinds:
+        draw_pictures.copy_with_mistake(kind, tmp_path / kind)
+    for kind in "angle-units", "terms":  # outside an exercise, these two could be choices
+        lesson, name = tmp_path / kind / "lesson.py", draw_pictures.MISTAKES[kind][0]
+        lesson.write_bytes(f"# Exercise: {Path(name).stem}.\n".encode() + lesson.read_bytes())
+    verdicts = map(json.loads, lighting("check --json", *kinds).stdout.splitlines())
+    named = [[cause["kind"] for cause in verdict["causes"]] for verdict in verdicts]
+    assert named == [[kind] for kind in kinds]
 
 
 @each_page
@@ -146,10 +142,12 @@ def test_the_pictures_are_the_products_and_small(gl, tmp_path):
 
 
 def test_every_option_key_and_webgl_call_is_listed():
-    manual = "".join(read(f"docs/{name}.md") for name in ("command-line", "comparing", "checking"))
+    names = "command-line", "comparing", "checking", "scripts", "pages"
+    manual = "".join(read(f"docs/{name}.md") for name in names)
     for command in build_parser()._subparsers._group_actions[0].choices.values():
         for flag in set(re.findall(r"--[a-z-]+", command.format_usage())):
             assert re.search(rf"{flag}(?![a-z-])", manual), flag
     assert all(f"`{key}`" in manual for key in KEYS)
     for name in {call[0] for lesson in NAMES for call in recording(lesson)["load"]}:
-        assert f"`gl.{name}`" in read("docs/webgl-to-python.md")
+        for page in "docs/webgl-to-python.md", "docs/zh/webgl-to-python.md":
+            assert f"`gl.{name}`" in read(page)

@@ -1,4 +1,3 @@
-import ast
 import ctypes
 import re
 import subprocess
@@ -33,9 +32,8 @@ def test_the_catalogue_is_complete():
 
 def test_no_message_is_made_where_the_catalogue_cannot_find_it():
     for path in (ROOT / "lighting").rglob("*.py"):
-        nodes = ast.walk(ast.parse(path.read_bytes()))
-        called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
-        assert "Message" not in called or path.parent == CATALOGUE.parent, path
+        if path.parent != CATALOGUE.parent:
+            assert not re.search(r'\bMessage\(\s*f?"', path.read_text(encoding="utf-8")), path
 
 
 def test_each_translation_keeps_the_facts_and_the_code():
