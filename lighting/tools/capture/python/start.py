@@ -15,4 +15,8 @@ if __name__ == "__main__":
     )
     assert spec
     sys.modules["lighting"] = importlib.util.module_from_spec(spec)
-    importlib.import_module("lighting.tools.capture.python.child").main()
+    # PyOpenGL needs no accelerator, and one built for another numpy raises as it is imported.
+    sys.modules["OpenGL_accelerate"] = None  # type: ignore[assignment]
+    child = importlib.import_module("lighting.tools.capture.python.child")
+    del sys.modules["OpenGL_accelerate"]
+    child.main()
