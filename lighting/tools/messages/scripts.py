@@ -11,6 +11,10 @@ NO_PACKAGE = Message(
     "it imports {module} ({where}), which this Python lacks. Name the Python that you run it "
     "with: `{check_with_python}`. Or, if {module} is a public package: `{install}`"
 )
+LESSON_LACKS_PACKAGE = Message(
+    "it imports {module} ({where}), which the Python that runs lessons lacks. "
+    "If {module} is a public package: `{install}`"
+)
 BARE_PYTHON = Message("that Python lacks {module}, which watching it needs. Try `{install_ours}`")
 OTHER_VERSION = Message(
     "it may be written for other versions of its packages than this Python has ({where}: "
@@ -53,6 +57,10 @@ STOPPED = Message(
     "See whether `{run}` works here"
 )
 OWN_ERROR = Message("lighting failed to read what it draws ({error}), which is no fault of yours")
+
+FEWER_FRAMES = Message(
+    "It was stopped after {seconds} s, at {where}, and is judged from the frames up to then."
+)
 
 # What stopped it, if that is its own doing.
 NO_COMPILE = Message("a shader does not compile: {cause}")

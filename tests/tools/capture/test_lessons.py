@@ -124,6 +124,11 @@ def test_a_scene_that_cannot_be_used_has_its_file_and_line(copy, old, new, said)
     assert new.split("\n")[0] in raised.value.failure.place.text
 
 
+def test_a_package_that_it_lacks_is_not_its_fault(copy):
+    edit(copy, "import glfw", "import pyrr")
+    assert "-m pip install pyrr" in watch(copy).gave_up
+
+
 def test_check_takes_what_the_plain_window_takes(copy):
     edit(copy, "vertices=VERTICES", "vertices=VERTICES.ravel()")
     assert len(watch(copy).frames[0].draws[0].elements.triangles) == 12

@@ -175,6 +175,7 @@ def test_it_finds_its_own_modules_and_files(script, line, file):
     ("code", "said"),
     [
         ("import PIL_", f"{shlex.quote(sys.executable)} -m pip install PIL_"),
+        ("try: import pyrr\nexcept ImportError: sys.exit('get pyrr')", "-m pip install pyrr"),
         ("import cv2", "-m pip install opencv-python"),
         ("import numpy; numpy.round_(1)", "`lighting check a.py --python PYTHON`"),
         ("import numpy; numpy.product([1])", "other versions of its packages"),
@@ -258,10 +259,13 @@ def test_a_crowded_scene_is_judged_from_the_frames_that_there_is_time_for():
     "edits",
     [
         {"# ending": "log.write('saved')"},
+        {
+            "# ending": "log.write('saved'); import threading as t; t.Thread(target=t.Event().wait).start()"
+        },
         {"not glfw.window_should_close(window)": "log.write('saved') and True"},
         {"    glfw.poll_events()": "    log.write('saved')\n    while True: pass"},
     ],
-    ids=["at its end", "it ignores its window", "it hangs"],
+    ids=["at its end", "a thread stays", "it ignores its window", "it hangs"],
 )
 def test_stopping_it_loses_nothing(edits):
     snapshot = watch(wedge({"# set-up": "log = open('log', 'w')"} | edits), 2)
@@ -278,9 +282,10 @@ def test_leaving_early_lets_it_end_too():
     assert Path("ended").exists()
 
 
-def test_one_that_cannot_be_stopped_is_killed():
-    Path("a.py").write_text("import re\nre.match('(a*)*b', 'a' * 99)\nwhile 1: sum(range(10**12))")
-    assert "s" in watch(Path("a.py"), 0.5).gave_up
+def test_one_that_cannot_be_stopped_is_killed(monkeypatch):
+    monkeypatch.setattr(process, "GRACE_SECONDS", 0)
+    Path("a.py").write_text("sum(range(10**13))")  # which never lets another thread run
+    assert "hung for 0.5 s" in watch(Path("a.py"), 0.5).gave_up
 
 
 def test_its_files_are_those_that_it_reads_or_misses_and_never_writes():

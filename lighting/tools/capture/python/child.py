@@ -5,26 +5,31 @@ import faulthandler
 import math
 import os
 import re
+import signal
 import sys
 import threading
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from time import monotonic, sleep  # the real ones, whatever the program gets
 from typing import Any, NoReturn
 
 import OpenGL.GL.shaders  # noqa: F401  # now, so that its functions get spies too
 
-from lighting.tools.capture.python import outcome, surroundings
+from lighting.tools.capture.python import outcome
 from lighting.tools.capture.python.modules import OwnModules
 from lighting.tools.capture.python.opened_files import OpenedFiles
 from lighting.tools.capture.python.outcome import Outcome, Request, Unworded
-from lighting.tools.capture.python.places import failure_of, learners_stack, place_of
+from lighting.tools.capture.python.places import learners_stack, place_of
 from lighting.tools.capture.python.session import Session
-from lighting.tools.capture.python.spies import install, is_own_error
-from lighting.tools.capture.python.surroundings import OTHER_TOOLKITS, where
+from lighting.tools.capture.python.spies import install
+from lighting.tools.capture.python.surroundings import (
+    OTHER_TOOLKITS,
+    lessons_obstacle,
+    outcome_of,
+    where,
+)
 from lighting.tools.capture.python.toolkits import OnImport, watch_toolkits
-from lighting.tools.capture.snapshot import Failure, Snapshot
+from lighting.tools.capture.snapshot import Snapshot
 from lighting.tools.errors import LightingError
 from lighting.tools.messages import scripts as messages
 from lighting.tools.messages import use_language
@@ -37,8 +42,9 @@ class Child:
         self._scratch = scratch
         self._request: Request = outcome.load(scratch / outcome.REQUEST)
         self._files = OpenedFiles(scratch / outcome.FILES)
-        self._session: Session | None = None
-        self._first_to_save = threading.Lock()
+        self._saving = threading.Lock()
+        self._is_saved = False
+        self._session = Session(self._files.texts, self._conclude)
 
     def run(self) -> None:
         threading.Thread(target=self._keep_time, daemon=True).start()
@@ -64,15 +70,13 @@ class Child:
             with offscreen_context(), closing(Runner(lesson, scene, 0)) as runner:
                 self._save(Outcome(runner.snapshot(both_sides=not request.scene_values)))
         except LessonError as error:
-            cause = error.__cause__ or error
-            gave_up = surroundings.obstacle(cause, error.failure, has_window=False)
+            gave_up = lessons_obstacle(error.__cause__, error.failure)
             self._save(Outcome(Snapshot(failure=error.failure), gave_up))
         except LightingError as error:  # no OpenGL, say
             self._save(Outcome(Snapshot(), error=str(error)))
 
     def _run_script(self) -> None:
-        request = self._request
-        session = self._session = Session(self._files.texts, lambda: self._conclude(None))
+        request, session = self._request, self._session
         watch_toolkits(session, self._no_context, lambda: self._other_toolkit("GLUT"))
         sys.meta_path.insert(0, OnImport({"pygame.image": self._note_images}))
         sys.addaudithook(self._on_audit)
@@ -87,65 +91,21 @@ class Child:
         except BaseException as error:
             self._conclude(error)
         else:
-            self._conclude(None)
+            self._conclude()
 
     def _note_images(self, image: Any) -> None:
         install({image: {"load": self._files.noting(image.load)}})
 
-    def _conclude(self, error: BaseException | None) -> None:
-        assert self._session
-        if self._first_to_save.locked():
+    def _conclude(self, error: BaseException | None = None) -> None:
+        if self._is_saved:
             return
-        session, watcher = self._session, self._session.watcher
-        is_exit = error is None or isinstance(error, SystemExit)
-        if is_exit:
-            session.close()
-        snapshot = self._snapshot()
-        has_drawn = any(frame.draws for frame in snapshot.frames)
-        is_clean = error is None or getattr(error, "code", 1) in (None, 0)
-        if error and not (is_clean or (is_exit and has_drawn)):
-            snapshot.failure = failure_of(error)
+        if isinstance(error, SystemExit):
+            error = error.__context__ or error  # it may have caught the cause, and printed it
+        if error is None or isinstance(error, SystemExit):
+            self._session.close()
         if isinstance(error, FileNotFoundError) and not error.filename:  # a library's, from C
             self._files.note("read", next(iter(re.findall("'(.+?)'", str(error))), None))
-        toolkit = next(filter(OTHER_TOOLKITS.fullmatch, list(sys.modules)), None)
-        if own_error := (error if error and is_own_error(error) else watcher.own_error):
-            text = failure_of(own_error).text
-            self._save(Outcome(snapshot, Unworded(messages.OWN_ERROR, {"error": text})))
-        elif has_drawn and not snapshot.failure:
-            self._save(Outcome(snapshot))
-        elif failure := watcher.shader_failure:
-            snapshot.failure = Failure(failure.cause, failure.place)
-            message = messages.NO_LINK if failure.source is None else messages.NO_COMPILE
-            wording = Unworded(message, {"cause": failure.cause})
-            self._save(Outcome(snapshot, surroundings.driver_lacks(failure), wording))
-        elif toolkit and not watcher.programs:
-            self._save(Outcome(snapshot, Unworded(messages.OTHER_TOOLKIT, {"toolkit": toolkit})))
-        else:
-            missing = (error.name or ".") if isinstance(error, ImportError) else None
-            self._save(Outcome(snapshot, self._obstacle(error, snapshot), None, missing))
-
-    def _obstacle(self, error: BaseException | None, snapshot: Snapshot) -> Unworded | None:
-        assert self._session
-        has_window = self._session.has_had_window
-        if error and snapshot.failure and not isinstance(error, SystemExit):
-            return surroundings.obstacle(error, snapshot.failure, has_window)
-        if not self._session.is_closing:
-            if not snapshot.frames and surroundings.wants_arguments(self._files.texts().values()):
-                return Unworded(messages.ENDS_WITHOUT_ARGUMENTS)
-        elif not has_window:
-            return Unworded(messages.NO_GL_WINDOW)
-        return None
-
-    def _snapshot(self) -> Snapshot:
-        if not self._session:
-            return Snapshot()
-        snapshot, refusals = self._session.snapshot, self._session.watcher.refusals
-        return replace(
-            snapshot,
-            frames=list(snapshot.frames),
-            refusals=list(refusals.found),
-            not_found=dict(refusals.not_found),
-        )
+        self._save(outcome_of(self._session, error, self._files.texts))
 
     def _on_audit(self, event: str, details: tuple[Any, ...]) -> None:
         """Stops another toolkit before it opens a window, unless it may have another use."""
@@ -170,30 +130,36 @@ class Child:
         """In a thread: ends the watching when time is up, and then a program that does not end."""
         seconds = self._request.seconds
         deadline = monotonic() + seconds
-        while not self._first_to_save.locked():
+        while monotonic() < deadline and not os.access(self._scratch / outcome.STOP, os.F_OK):
             sleep(_LOOK_SECONDS)
-            if monotonic() > deadline or os.access(self._scratch / outcome.STOP, os.F_OK):
-                self._time_is_up(seconds)
-        sleep(outcome.GRACE_SECONDS if self._session and self._session.has_had_window else 0.5)
-        _thread.interrupt_main()
-
-    def _time_is_up(self, seconds: float) -> None:
-        snapshot = self._snapshot()
-        frame = sys._current_frames().get(threading.main_thread().ident or 0)
-        facts = {"seconds": f"{seconds:g}", "where": where(place_of(learners_stack(frame)))}
-        has_drawn = any(frame.draws for frame in snapshot.frames)
-        self._save(Outcome(snapshot, None if has_drawn else Unworded(messages.NO_FRAME, facts)))
-        if self._session:
-            self._session.stop()
+        main_thread = threading.main_thread().ident or 0
+        place = place_of(learners_stack(sys._current_frames().get(main_thread)))
+        facts = {"seconds": f"{seconds:g}", "where": where(place)}
+        snapshot = self._session.snapshot()
+        if any(frame.draws for frame in snapshot.frames):
+            self._save(Outcome(snapshot, note=Unworded(messages.FEWER_FRAMES, facts)))
+        else:
+            self._save(Outcome(snapshot, Unworded(messages.NO_FRAME, facts)))
+        self._session.stop()
+        if self._session.has_had_window:
+            sleep(outcome.GRACE_SECONDS)
+        if sys.platform == "win32":
+            _thread.interrupt_main()
+        else:  # this also ends a wait
+            signal.pthread_kill(main_thread, signal.SIGINT)
 
     def _save(self, result: Outcome) -> None:
-        if self._first_to_save.acquire(blocking=False):
-            try:
-                outcome.save(result, self._scratch / outcome.OUTCOME)
-            except OSError as error:  # the disk is full, which the program must not be blamed for
-                print(f"\n{error}", file=sys.__stderr__, flush=True)
+        """The first outcome stands."""
+        with self._saving:
+            if not self._is_saved:
+                self._is_saved = True
+                try:
+                    outcome.save(result, self._scratch / outcome.OUTCOME)
+                except OSError as error:  # such as a full disk, which is not the program's to catch
+                    print(f"\n{error}", file=sys.__stderr__, flush=True)
 
 
 def main() -> None:
     faulthandler.enable()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell ignores it
     Child(Path(sys.argv[1])).run()

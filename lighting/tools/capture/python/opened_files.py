@@ -18,6 +18,7 @@ class OpenedFiles:
     def __init__(self, log: Path) -> None:
         self._log = log.open("w", encoding="ascii", buffering=1)
         self._scratch = str(log.parent)
+        self._folder = str(Path.cwd())
         self._noted: set[tuple[str, str]] = set()
         self._is_busy = False
 
@@ -70,5 +71,7 @@ class OpenedFiles:
         try:
             return _real_stat(path, **options)
         except FileNotFoundError:
-            self.note("read", path)
+            # Libraries look for much, all over the system.
+            if not os.path.isabs(path) or os.fsdecode(path).startswith(self._folder):  # noqa: PTH117
+                self.note("read", path)
             raise

@@ -37,6 +37,7 @@ class Unworded(NamedTuple):
 class Outcome(NamedTuple):
     snapshot: "Snapshot"
     gave_up: Unworded | None = None
+    note: Unworded | None = None
     failure_text: Unworded | None = None
     missing_module: str | None = None  # "." for a relative import
     error: str = ""  # a LightingError's, which is about this machine

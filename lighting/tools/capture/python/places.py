@@ -16,6 +16,7 @@ from lighting.tools.capture.snapshot import Failure, Place
 
 Stack = tuple[tuple[str, int], ...]  # files and lines, the innermost first
 _PACKAGE = Path(__file__).resolve().parents[3]
+_TOOLS = str(Path(__file__).parents[2])
 _NOT_THEIRS = (Path(os.__file__).resolve().parent, Path("/proc"), Path("/sys"), Path("/dev"))
 _MAX_CALLERS = 20
 
@@ -46,6 +47,8 @@ def learners_stack(frame: FrameType | None = None) -> Stack:
         file = frame.f_code.co_filename
         if _is_learners_code(file):
             lines.append((file, frame.f_lineno))
+        elif lines and file.startswith(_TOOLS):
+            break  # here we called the program
         frame = frame.f_back
     return tuple(lines)
 

@@ -52,17 +52,24 @@ class Program:
         self.attributes = active_attributes(handle)
         self.uniforms = active_uniforms(handle)
         self.set_by: dict[int, Stack] = {}  # by a uniform's location
+        self._values: dict[str, Array] = {}
         self._members = _block_members(handle)
         code = without_comments("\n".join(texts.values()))
         found = (phrase for pattern, phrase in _UNREADABLE.items() if re.search(pattern, code))
         self.unsupported = next(found, "") if sorted(stages) == _STAGES else messages.OTHER_STAGES
 
     def values(self) -> dict[str, Array]:
-        values = {name: uniform.download(self._handle) for name, uniform in self.uniforms.items()}
+        """One that has not changed stays the same array, which keeps a crowded snapshot small."""
+        for name, uniform in self.uniforms.items():
+            value = uniform.download(self._handle)
+            if name not in self._values or value.tobytes() != self._values[name].tobytes():
+                self._values[name] = value
         blocks = {
             block: self._block_bytes(block) for block in {m.block for m in self._members.values()}
         }
-        return values | {name: one.read(blocks[one.block]) for name, one in self._members.items()}
+        return self._values | {
+            name: one.read(blocks[one.block]) for name, one in self._members.items()
+        }
 
     def unset(self, values: Mapping[str, Array]) -> frozenset[str]:
         return frozenset(

@@ -150,11 +150,14 @@ def _in_words(outcome: Outcome, process: Process, python: str | None) -> "Snapsh
         raise LightingError(outcome.error)
     snapshot, why = outcome.snapshot, outcome.gave_up
     failure = snapshot.failure
-    if failure and failure.text.startswith(("FileNotFoundError", "SystemExit")):
+    lacks_file = failure and failure.text.startswith(("FileNotFoundError", "SystemExit"))
+    if lacks_file or not (failure or why or snapshot.frames):
         why = _misplaced_file(process) or why
     if why:
         facts = {**_advice(process, python, why.facts), **why.facts}
         return replace(snapshot, frames=[], failure=None, gave_up=why.message(**facts))
+    if outcome.note:
+        snapshot.notes.append(outcome.note.message(**outcome.note.facts))
     if failure and (wording := outcome.failure_text):
         snapshot.failure = failure._replace(text=wording.message(**wording.facts))
     for one in filter(None, (snapshot, snapshot.other_side)):
@@ -170,7 +173,7 @@ def _in_words(outcome: Outcome, process: Process, python: str | None) -> "Snapsh
 
 def _advice(process: Process, python: str | None, facts: Mapping[str, object]) -> dict[str, str]:
     """The commands that a message may offer, and the script's last words."""
-    request = process.request
+    request, interpreter = process.request, shown_path(_interpreter(python))
 
     def check(
         *options: str, python: str | None = python, args: Sequence[str] = request.args
@@ -181,7 +184,7 @@ def _advice(process: Process, python: str | None, facts: Mapping[str, object]) -
         return command_line(*words, *(["--", *args] if args else []))
 
     def install(*packages: str) -> str:
-        return command_line(python or sys.executable, "-m", "pip", "install", *packages)
+        return command_line(interpreter, "-m", "pip", "install", *packages)
 
     version = str(facts.get("version", "4.6"))
     return {
@@ -193,7 +196,7 @@ def _advice(process: Process, python: str | None, facts: Mapping[str, object]) -
         f"MESA_GLSL_VERSION_OVERRIDE={version.replace('.', '')}0 {check()}",
         "install": install(str(facts.get("package"))),
         "install_ours": install("PyOpenGL", "numpy"),
-        "run": command_line(python or "python", shown_path(request.script), *request.args),
+        "run": command_line(interpreter, shown_path(request.script), *request.args),
         "last_words": process.output.strip().rpartition("\n")[2].strip()[:200] or "-",
     }
 

@@ -12,7 +12,7 @@ from lighting.tools.capture.python import readback
 from lighting.tools.capture.python.clock import Clock
 from lighting.tools.capture.python.spies import Spies
 from lighting.tools.capture.python.watcher import Watcher
-from lighting.tools.capture.snapshot import Snapshot
+from lighting.tools.capture.snapshot import Frame, Snapshot
 from lighting.tools.gpu.framebuffer import Size
 
 # Work is this thread's CPU time, so that a busy machine gets the same frames as an idle one.
@@ -32,7 +32,6 @@ class Window(NamedTuple):
 
 class Session:
     def __init__(self, texts: Callable[[], dict[str, str]], on_done: Callable[[], None]) -> None:
-        self.snapshot = Snapshot()
         self.clock = Clock()
         self.watcher = Watcher(texts, forgives=lambda _: not OpenGL.ERROR_CHECKING)
         self.spies = Spies([*self.watcher.handlers(), (r"gl\w+", self.watcher.refusals.on_call)])
@@ -40,10 +39,21 @@ class Session:
         self.has_had_window = False
         self.is_closing = False  # the toolkit then tells the program that its window has closed
         self._on_done = on_done
+        self._frames: list[Frame] = []
+        self._never_swaps = False
         self._number = 0  # of the frame, counted from the first that draws
         self._blank_frames = self._polls = self._unshown = self._calls_since_closing = 0
         self._draw_calls_at_poll = self._draw_calls_at_swap = 0
         self._work_at_first = self._work_at_last = self._work_at_swap = 0.0
+
+    def snapshot(self) -> Snapshot:
+        refusals = self.watcher.refusals
+        return Snapshot(
+            list(self._frames),
+            refusals=list(refusals.found),
+            not_found=dict(refusals.not_found),
+            never_swaps=self._never_swaps,
+        )
 
     def open(self, window: Window) -> None:
         self.window = window
@@ -83,7 +93,7 @@ class Session:
         draws = self.watcher.frame(0, (0, 0)).draws if self._unshown else []
         is_for_window = any(not draw.is_offscreen for draw in draws)
         if self._polls > _IDLE_POLLS or (is_for_window and self._unshown > _UNSHOWN_FRAMES):
-            self.snapshot.never_swaps = is_for_window and not self._number
+            self._never_swaps = is_for_window and not self._number
             self._finish()
 
     @property
@@ -93,7 +103,7 @@ class Session:
     def _take_frame(self) -> None:
         if not self.window:
             return
-        frames = self.snapshot.frames
+        frames = self._frames
         with self.spies.paused(), self.watcher.reading():
             frame = self.watcher.frame(self.clock.seconds, self.window.size())
             frame = replace(frame, pixels=readback.window_pixels(frame.size))
@@ -109,7 +119,7 @@ class Session:
 
     def _advance(self) -> None:
         """Chooses the next frame's time, and whether to read it."""
-        frames, work = self.snapshot.frames, time.thread_time()
+        frames, work = self._frames, time.thread_time()
         is_first = not (self._number or self._blank_frames)  # whose work includes the loading
         is_slow = work - self._work_at_swap > _SLOW_SECONDS and not is_first
         self._work_at_swap = work

@@ -45,7 +45,7 @@ def is_own_error(error: BaseException) -> bool:
 
 
 def _in_order(function: Any, named: Mapping[str, Any]) -> list[Any]:
-    order = list(getattr(function, "argNames", ()))
+    order = list(getattr(getattr(function, "baseFunction", function), "argNames", ()))
     names = sorted(named, key=order.index) if named.keys() <= set(order) else named
     return [named[name] for name in names]
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from os import fsdecode
 from typing import Any, NamedTuple
 
@@ -62,6 +63,7 @@ class Watcher:
         self.depth_cleared_to: dict[int, float] = {}  # by framebuffer
         self.draw_calls = 0  # in all frames, read or not
         self._files = files
+        self._place_of = cache(place_of)  # for this run, as the files may change before the next
         self._sources: dict[int, str] = {}  # by shader, as the program gave them
         self._pointed_by: dict[tuple[int, int], Stack] = {}  # by vertex array and location
         self._background: tuple[float, ...] = (0, 0, 0, 0)
@@ -145,7 +147,7 @@ class Watcher:
         instances = self._instances_to_read((stack, handle, mesh), call)
         if not instances:
             return []
-        draw = self._read_state(self.programs[handle], call, vertex_array, place_of(stack))
+        draw = self._read_state(self.programs[handle], call, vertex_array, self._place_of(stack))
         try:
             return self._with_vertices(draw, self.programs[handle], call, instances)
         except UnreadableError as error:
@@ -174,7 +176,7 @@ class Watcher:
         values = program.values()
         samplers = [name for name, one in program.uniforms.items() if one.type == "sampler"]
         places = {
-            name: place_of(program.set_by.get(uniform.location, ()))
+            name: self._place_of(program.set_by.get(uniform.location, ()))
             for name, uniform in program.uniforms.items()
         }
         framebuffer = ask(GL.GL_DRAW_FRAMEBUFFER_BINDING)
@@ -206,7 +208,7 @@ class Watcher:
         per_instance = {}
         set_at = dict(draw.set_at)
         for name, (location, _, shape, suffix) in program.attributes.items():
-            place = place_of(self._pointed_by.get((vertex_array, location), ()))
+            place = self._place_of(self._pointed_by.get((vertex_array, location), ()))
             locations = range(location, location + (shape[1] if len(shape) == 2 else 1))
             columns = [self.geometry.attribute(one, draw.elements, place) for one in locations]
             divisor = layout(location, "DIVISOR") if columns[0].enabled else 0
