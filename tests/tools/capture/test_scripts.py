@@ -116,6 +116,7 @@ def test_a_version_that_the_driver_lacks_is_unchecked_and_the_advice_works(monke
     """An imitation of a driver that gives exactly what is asked for, up to 4.1."""
     monkeypatch.setenv("MESA_GL_VERSION_OVERRIDE", "4.1")
     monkeypatch.setenv("MESA_GLSL_VERSION_OVERRIDE", "410")
+    monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "true")  # or it knows the shader from last time
     asks = wedge({"# hints": CORE.replace("MAJOR, 3", "MAJOR, 4")}, "asks.py")
     needs = wedge({"#version 330": "#version 430"}, "needs.py")
     assert "asks for OpenGL 4.3" in watch(asks).gave_up

@@ -54,7 +54,7 @@ class _Pickler(pickle.Pickler):
 def save(value: object, path: Path) -> None:
     draft = path.with_suffix(".draft")
     with draft.open("wb") as file:
-        _Pickler(file, protocol=5).dump(value)
+        _Pickler(file, protocol=4).dump(value)  # in which numpy 2 reads numpy 1's arrays
     draft.replace(path)
 
 
