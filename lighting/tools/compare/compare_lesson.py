@@ -6,8 +6,6 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from lighting.gl.shader_file import read_shader
 from lighting.host.scene import Scene
 from lighting.tools.capture.names import FOLDER, NAMES
@@ -19,7 +17,7 @@ from lighting.tools.check.judge import judge
 from lighting.tools.compare import recordings
 from lighting.tools.compare.alignment import align_set_up
 from lighting.tools.compare.article import Article
-from lighting.tools.compare.comparison import Comparison, Pair, worst_of
+from lighting.tools.compare.comparison import Comparison, Pair, is_still, worst_of
 from lighting.tools.compare.explanation import explain, mark_causes, unintended
 from lighting.tools.errors import LightingError, shown_path
 from lighting.tools.lab.scenes import scene_for
@@ -28,9 +26,12 @@ from lighting.tools.lab.stage import Stage
 from lighting.tools.messages import Message
 from lighting.tools.messages import comparing as say
 
+Changes = dict[str, Any]  # to the settings
+
 # No recorded frame shows a face turned from the bulb.
-_OTHER_VIEWS: dict[Message, dict[str, Any]] = {
-    say.FROM_BEHIND: {"orbit": (180, 0)},
+_FROM_BEHIND: Changes = {"orbit": (180, 0)}
+_OTHER_VIEWS: dict[Message, Changes] = {
+    say.FROM_BEHIND: _FROM_BEHIND,
     say.FROM_BELOW: {"orbit": (60, -70)},
     say.LIGHT_MOVED: {"light": (-0.9, 0.7, 0.8)},
 }
@@ -50,41 +51,39 @@ def compare_lesson(settings: Settings, replay: Replay) -> Comparison:
 class _Comparer:
     def __init__(self, stage: Stage, built_in: Runner, replay: Replay) -> None:
         self._stage = stage
-        self._runner = stage.own_pane.runner
+        self._settings = stage.settings
         self._scene = built_in.lesson.scene
         self._article = Article(built_in, replay)
         self._replay = replay
-        self._our_frames: dict[str, Frame] = {}  # by label; unlike a recording's, they have draws
+        self._changes: dict[str, Changes] = {}  # for each pair, by its label
 
     def compare(self) -> Comparison:
-        recording, settings = recordings.load(self._scene.name), self._stage.settings
-        setup = self._runner.setup + self._stage.own_pane.frame.calls
-        result = Comparison(
-            self._scene.name,
-            recording.source,
-            "shaders" if settings.shaders else "port",
-            [self._recorded_pair(view) for view in recording.views],
-            align_set_up(setup, recording.setup),
-            notes=self._stage.problems(),
-            edits=_edits(self._runner.scene),
-        )
-        if settings.lesson not in NAMES:
+        recording, pane = recordings.load(self._scene.name), self._stage.own_pane
+        setup_rows = align_set_up(pane.runner.setup + pane.frame.calls, recording.setup)
+        result = Comparison(self._scene.name, recording.source, "port", [], setup_rows)
+        result.notes, result.edits = self._stage.problems(), _edits(pane.runner.scene)
+        if self._settings.lesson not in NAMES:
             result.subject = "script"
+        elif self._settings.shaders:
+            result.subject = "shaders"
+
+        result.pairs = [self._recorded_pair(view) for view in recording.views]
         if result.edits or result.subject == "script":
             self._add_other_views(result)
-
         if result.failed:
             self._explain(result)
-        elif result.subject == "port" and (behind := self._runner.snapshot().other_side):
-            # shaders/ itself may have been edited.
-            result.causes = unintended(judge(behind, self._replay).causes, result.name)
+        elif result.subject == "port" and self._scene.has_bulb:  # shaders/ itself may be edited
+            verdict = judge(self._theirs(_FROM_BEHIND).snapshot(), self._replay)
+            result.causes = unintended(verdict.causes, result.name)
         return result
 
     def _recorded_pair(self, view: recordings.View) -> Pair:
-        theirs = self._their_frame(view.frame.seconds, view.settings)
-        pair = Pair.of(theirs, view.frame, view.frame.label)
+        label = view.frame.label
+        self._changes[label] = view.settings
+        theirs = replace(self._theirs(view.settings).take(view.frame.seconds), label=label)
+        pair = Pair.of(theirs, view.frame, label)
         if not pair.matches:
-            ours = self._built_in_pair(theirs, pair.label, view.settings)
+            ours = self._with_built_in(theirs, view.settings)
             if ours.trusted.seconds != theirs.seconds:
                 return ours._replace(remark=say.HEAD_START())
         if "light" in view.settings:
@@ -92,48 +91,43 @@ class _Comparer:
         return pair
 
     def _add_other_views(self, result: Comparison) -> None:
-        as_it_is = self._their_frame(_OTHER_VIEWS_SECONDS, {})
+        unchanged = self._theirs({}).take(_OTHER_VIEWS_SECONDS)
         for label, changes in _OTHER_VIEWS.items():
-            theirs = self._their_frame(_OTHER_VIEWS_SECONDS, changes)
-            if "light" in changes and np.array_equal(theirs.pixels, as_it_is.pixels):  # type: ignore[arg-type]
-                # The first article's light is a constant too. The second article has sliders.
-                said = result.differences if self._scene.has_bulb else result.notes
-                said.append(say.CONSTANT_LIGHT())
+            self._changes[label()] = changes
+            theirs = replace(self._theirs(changes).take(_OTHER_VIEWS_SECONDS), label=label())
+            if "light" in changes and is_still([unchanged, theirs]):
+                result.notes.append(say.CONSTANT_LIGHT())
             else:
-                pair = self._built_in_pair(theirs, label(), changes)
+                pair = self._with_built_in(theirs, changes)
                 result.pairs.append(pair._replace(remark=say.NOT_RECORDED()))
 
     def _explain(self, result: Comparison) -> None:
-        snapshot = self._runner.snapshot()
-        pairs = [self._article.pair(frame, [self._scene]) for frame in snapshot.frames]
-        result.causes, differences = explain(snapshot, pairs, result.name, self._replay)
-        result.differences += [say.MEASURED(text=one.text) for one in differences]
-
+        """In the view that differs most."""
         worst = worst_of(result.pairs)
-        rows, ours = result.setup_rows + worst.rows, self._our_frames[worst.label]
+        changes = self._changes[worst.label]
+        snapshot = self._theirs(changes).snapshot()
+        pairs = [self._with_built_in(frame, changes) for frame in snapshot.frames]
+        result.causes, measured = explain(snapshot, pairs, result.name, self._replay)
+        result.differences = [say.MEASURED(text=one.text) for one in measured]
+
+        rows = result.setup_rows + worst.rows
+        ours = self._with_built_in(worst.theirs, changes).trusted  # a recording has no draws
         mark_causes(rows, worst.theirs, ours, result.causes, self._replay)
 
-        settings = self._stage.settings
+        settings = self._settings
         if settings != Settings(settings.lesson, seconds=0, samples=0, shaders=settings.shaders):
             result.notes.append(say.OPTIONS_CHANGED())
-            result.causes = [
-                cause._replace(place=_if_theirs(cause.place)) for cause in result.causes
-            ]
+            result.causes = [one._replace(place=_if_theirs(one.place)) for one in result.causes]
             for row in rows:
                 row.place = _if_theirs(row.place)
 
-    def _their_frame(self, seconds: float, changes: dict[str, Any]) -> Frame:
-        settings = self._stage.settings
-        self._stage.show(replace(settings, **changes))
-        frame = self._runner.take(seconds)
-        self._stage.show(settings)
-        return frame
+    def _theirs(self, changes: Changes) -> Runner:
+        self._stage.show(replace(self._settings, **changes))
+        return self._stage.own_pane.runner
 
-    def _built_in_pair(self, theirs: Frame, label: str, changes: dict[str, Any]) -> Pair:
+    def _with_built_in(self, theirs: Frame, changes: Changes) -> Pair:
         scene = scene_for(self._scene, Settings(self._scene.name, **changes))
-        pair = self._article.pair(replace(theirs, label=label), [scene])
-        self._our_frames[label] = pair.trusted
-        return pair
+        return self._article.pair(theirs, [scene])
 
 
 def _if_theirs(place: Place | None) -> Place | None:

@@ -13,7 +13,7 @@ from lighting.tools.check.survey import main_view
 from lighting.tools.check.view import Inspector
 from lighting.tools.compare.alignment import align
 from lighting.tools.compare.article import Article
-from lighting.tools.compare.comparison import Comparison, Pair, worst_of
+from lighting.tools.compare.comparison import Comparison, Pair, is_still, worst_of
 from lighting.tools.compare.explanation import explain, mark_causes, same_on_one_driver
 from lighting.tools.gpu.framebuffer import over_white
 from lighting.tools.lab.settings import Settings
@@ -79,7 +79,7 @@ def _compare(canvas: Canvas, source: str, settings: Settings, replay: Replay) ->
 
     result = Comparison(settings.lesson, source, "page", pairs, setup_rows)
     result.notes += canvas.snapshot.notes
-    if all(np.array_equal(frame.pixels, frames[0].pixels) for frame in frames):  # type: ignore[arg-type]
+    if is_still(frames):
         result.unchecked.append(say.NEVER_TURNS())
     return result
 

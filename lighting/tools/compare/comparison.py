@@ -40,6 +40,10 @@ class Pair(NamedTuple):
         return say.SEEN(share=self.difference.share_off, amount=amount, x=x, y=y, label=self.label)
 
 
+def is_still(frames: list[Frame]) -> bool:
+    return len({frame.pixels.tobytes() for frame in frames if frame.pixels is not None}) == 1
+
+
 def worst_of(pairs: list[Pair]) -> Pair:
     return max(pairs, key=lambda pair: (not pair.matches, float(pair.difference.each.mean())))
 

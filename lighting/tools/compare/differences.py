@@ -87,6 +87,9 @@ def in_the_picture(views: Views) -> Iterator[Cause]:
         background, its_background = (_over_white(one.frame.background) for one in (view, its_view))
         if not np.allclose(background, its_background, atol=_ONE_STEP):
             yield cause_of(say.BACKGROUND, None, **_versus(background, its_background))
+        count = sum(len(draw.elements.triangles) for draw in view.frame.draws)
+        if count < (whole := len(its_view.draw.elements.triangles)):
+            yield cause_of(say.TRIANGLES, places.upload(view.draw), value=count, expected=whole)
     lit = _lit(views)
     gaps = (abs(view.pose.object_to_view - its.pose.object_to_view).max() for view, its in views)
     if max(gaps, default=0) > _SAME_POSE:

@@ -29,12 +29,12 @@ def explain(
 ) -> tuple[list[Cause], list[Cause]]:
     """The proved mistakes and, if there are none, what was measured to differ."""
     frames = [replace(pair.theirs, seconds=pair.trusted.seconds) for pair in pairs]
-    if causes := unintended(judge(replace(snapshot, frames=frames), replay).causes, lesson):
-        return causes, []
     views = differences.views_of(frames, [pair.trusted for pair in pairs], replay)
-    if causes := list(differences.mistakes_in(views)):
-        return causes, []
-    return [], list(differences.in_the_picture(views))
+    # An angle in the wrong units goes first, as it can turn every lit face out of sight.
+    causes = list(differences.mistakes_in(views)) or unintended(
+        judge(replace(snapshot, frames=frames), replay).causes, lesson
+    )
+    return causes, [] if causes else list(differences.in_the_picture(views))
 
 
 def mark_causes(

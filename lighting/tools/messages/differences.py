@@ -30,6 +30,7 @@ _SUM = "hold your sum against the article's, term by term"
 BACKGROUND = mistake(
     "unexplained", "the background is {value}, and the article's {expected}", _RESTORE
 )
+TRIANGLES = mistake("indices", "it draws {value} triangles, and the article {expected}", _RESTORE)
 FIELD_OF_VIEW = mistake(
     "unexplained", "the field of view is {value}°, and the article's {expected}°", _RESTORE
 )

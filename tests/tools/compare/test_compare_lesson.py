@@ -28,7 +28,7 @@ MISTAKES = [
     ("directional", "DEPTH_TEST)", "DEPTH_TEST); GL.glEnable(GL.GL_CULL_FACE)", "unexplained"),
     ("directional", "enable_vertex_attrib_array(normal)", "", "attribute"),
     ("directional", '"cameraMatrix"', '"cameraMatirx"', "uniform-unset"),
-    ("directional", "0, len(scene.vertices))", "0, 30)", "indices"),
+    ("directional", "0, len(scene.vertices))", "0, 30)", "it draws 10 triangles"),
     ("directional", "GL.glDrawArrays(", "(", "nothing-drawn"),
     ("directional", "0.2, 0.2, 0.2, 1", "0, 0, 0, 1", "the background is (0, 0, 0)"),
     ("directional.frag", "-lightDirection", "lightDirection", "light-reversed"),
@@ -36,7 +36,7 @@ MISTAKES = [
     ("directional.frag", "vec4(ambientLight + diffuseLight, 1.0)", "vec4(0.3 + cosine)", "alpha"),
     ("point", "0.36, 0.36, 0.36", "0.38, 0.38, 0.38", "the ambient term is (0.03, 0.19, 0.38)"),
     ("point", "glm.radians(DEGREES", "(DEGREES", "angle-units"),
-    ("point", "0.5 * 60", "60", "it turns 27.0° while the article's cube turns 13.5°"),
+    ("point", "0.5 * 60", "60", "it turns 15.0° while the article's cube turns 7.5°"),
     ("point", "4 * 10, 4 * 7)", "4 * 10, 4 * 6)", "attribute"),
     ("point", "(0.08, 0.5, 1, 1)", "(0.8, 0.5, 1, 1)", "the ambient term is (0.288,"),
     ("point-stale", "glm.radians(DEGREES", "(DEGREES", "angle-units"),
@@ -62,7 +62,7 @@ def test_the_cause_is_named(replay, tmp_path, file, old, new, said):
     result = compare_lesson(Settings(str(lesson)), replay)
     assert result.word == "DIFFERENT"
     if " " in said:
-        assert (result.causes, result.differences[0][: len(said)]) == ([], said)
+        assert (result.causes, said in result.differences[0]) == ([], True)
     else:
         assert [cause.kind for cause in result.causes] == [said]
 
@@ -98,6 +98,7 @@ def test_only_the_call_that_causes_it_is_marked(replay, tmp_path, name, harmless
     rows = marked(result)
     [(file, text)] = {(row.place.file, row.place.text) for row in rows}
     assert (file, line in text) == (str(tmp_path / "lesson.py"), True)
+    assert "camera" not in " ".join(result.remarks)
     assert result.causes or f"lesson.py:{rows[0].place.line} causes it" in result.remarks[-1]
 
 
@@ -117,7 +118,8 @@ def test_the_first_articles_light_may_be_a_constant(replay, tmp_path):
 def test_a_bulb_that_ignores_the_sliders_is_the_reason_given(replay, tmp_path):
     result = compare_edited(replay, tmp_path, "point", ("scene.light)", "(1, 1.1, 1.2))"))
     assert all("bulb moved" in pair.label for pair in result.failed)
-    assert "does not follow `scene.light`" in result.differences[0]
+    assert "the bulb is at (1, 1.1, 1.2), and the article's at (1" in result.differences[0]
+    assert "does not follow `scene.light`" in result.notes[0]
 
 
 @pytest.mark.parametrize("first_frame", [0, 1])

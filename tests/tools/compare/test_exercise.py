@@ -102,7 +102,7 @@ def test_typing_the_article_leads_step_by_step_to_right(check, tmp_path, name):
     for number in range(1, count + 1):
         verdict = check(files[0])
         assert verdict.word == "wrong"
-        assert f"step {number} of {count}" in verdict.as_text().lower()
+        assert f"step {number} of {count}" in verdict.notes[-1]
         type_step(files, name, number)
     verdict = check(files[0])
     assert verdict.word == "right"
@@ -117,7 +117,7 @@ def test_the_article_as_typed_matches_its_recordings(replay, tmp_path, name):
 def test_a_deleted_comment_is_no_step_done(check, tmp_path):
     lesson, _, fragment = copy_lesson("directional", tmp_path, blank=True)
     fragment.write_text(re.sub("// TODO.*", "", fragment.read_text(encoding="utf-8")))
-    assert "Reverse `lightDirection`" in check(lesson).as_text()
+    assert "Reverse `lightDirection`" in check(lesson).notes[-1]
 
 
 INVERSE_TRANSPOSE = "glm.transpose(glm.inverse(model_matrix))"
@@ -203,7 +203,7 @@ def test_a_blank_is_written_in_the_readers_language_and_still_an_exercise(check,
         use_language("en")
     texts = "".join(file.read_text(encoding="utf-8") for file in files)
     assert len(re.findall(r"(?:TODO \d:|# Exercise:).*[一-鿿]", texts)) == 6
-    assert "step 1 of 5" in check(files[0]).as_text().lower()
+    assert "step 1 of 5" in check(files[0]).notes[-1]
 
 
 def test_the_command_marks_an_exercise(lighting, tmp_path):
