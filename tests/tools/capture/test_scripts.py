@@ -94,17 +94,20 @@ def test_a_python_that_cannot_start_is_bad_input():
         {"glfw.init()": f"{CORE}\nglfw.init()", "# set-up": "glMatrixMode(GL_MODELVIEW)"},
         {"(64, 48, ": "(9, 9, ", "# set-up": "glfw.set_window_size(window, 64, 48); glViewport(0, 0, 64, 48)"},
         {"import glfw": "import glfw\nfrom OpenGL.GLUT import *\nfrom glfw.GLFW import *", "glfw.swap_buffers": "glfwSwapBuffers"},
+        {"# set-up": "from OpenGL.raw.GL.VERSION.GL_1_1 import glDrawArrays"},
         {'(program, "toLight")': '(name="toLight", program=program)'},
         {"# set-up": "for _ in range(3): glClear(GL_COLOR_BUFFER_BIT); glfw.swap_buffers(window)\nglfw.set_time(0)"},
         {"while not glfw.window_should_close(window)": "for _ in [0]", "glfw.swap_buffers(window)": "", "# ending": "glfw.terminate()"},
     ],
     ids=[
         "single buffer", "its own object names", "the real default framebuffer", "samples", "core",
-        "hints before init", "resized", "other imports", "keywords", "blank frames first", "one frame",
+        "hints before init", "resized", "other imports", "a raw import", "keywords", "blank frames first", "one frame",
     ],
 )  # fmt: skip
 def test_it_gets_the_window_that_it_asks_for(edits):
-    assert shows_the_wedge(watch(wedge(edits)))
+    snapshot = watch(wedge(edits))
+    assert shows_the_wedge(snapshot)
+    assert len(first_frame(snapshot).draws) == 1
 
 
 def test_no_depth_bits_give_no_depth_buffer():
@@ -157,6 +160,7 @@ def test_our_queries_work_on_opengl_2(monkeypatch):
         ("top/scenes/a.py", "from .sun import SUN", "top/scenes/sun.py"),
         ("我的 src/a.py", "exec(open('sun.txt').read())", "我的 src/sun.txt"),
         ("src/a.py", "exec(open('src/sun.txt').read())", "src/sun.txt"),
+        ("top/src/a.py", "assert ctypes.CDLL(None).access(b'data/sun.txt', 0) == 0; exec(open('data/sun.txt').read())", "top/data/sun.txt"),
         ("top/src/a.py", "os.path.exists('data/sun') or sys.exit(); exec(open('data/sun').read())", "top/data/sun"),
     ],
 )  # fmt: skip

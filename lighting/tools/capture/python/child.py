@@ -2,7 +2,6 @@
 
 import _thread
 import faulthandler
-import math
 import os
 import re
 import signal
@@ -63,7 +62,7 @@ class Child:
         request = self._request
         use_language(request.language)
         try:
-            lesson = Lesson(str(request.script), patience_seconds=math.inf)
+            lesson = Lesson(str(request.script), patience_seconds=None)
             for path in lesson.watched_files():
                 self._files.note("read", path)
             scene = lesson.scene_with(request.scene_values)

@@ -4,7 +4,7 @@ import re
 import reprlib
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -40,13 +40,14 @@ class LessonError(LightingError):
 class Lesson:
     """The file as it was when this was made, whatever is saved over it later."""
 
-    def __init__(self, name: str, patience_seconds: float = 20) -> None:
+    def __init__(self, name: str, patience_seconds: float | None = 20) -> None:
+        """With no `patience_seconds`, whoever hosts it must stop an endless loop."""
         self.name = name
         self.is_built_in = name in NAMES
         self.path = path_of(name).absolute()
         if not self.path.is_file() or self.path.stat().st_size > 16 * MAX_BYTES:
             raise LightingError(f"{path_of(name)}: a lesson must be a Python file of at most 16 MB")
-        self.watchdog = Watchdog(patience_seconds)
+        self.watchdog = Watchdog(None if self.is_built_in else patience_seconds)
         self._files = {self.path}  # with the modules of its own that it has imported
         self._source = self.path.read_bytes()
         self.text = self._source.decode(errors="replace")
@@ -104,7 +105,7 @@ class Lesson:
     @contextmanager
     def running(self, modules: OwnModules) -> Iterator[None]:
         """Its modules import, what it prints spoils no JSON, and what it raises has its line."""
-        guard = nullcontext() if self.is_built_in else self.watchdog.watching(list(self._files))
+        guard = self.watchdog.watching(list(self._files))
         try:
             with errors_located(), redirect_stdout(sys.stderr), modules.entered(), guard:
                 yield

@@ -33,16 +33,19 @@ class OwnModules:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        known, path, writes_none = set(sys.modules), list(sys.path), sys.dont_write_bytecode
+        known = sys.modules.copy()
+        path = sys.path.copy()
+        writes_no_bytecode = sys.dont_write_bytecode
         self.enter()
         try:
             yield
         finally:
             sys.path[:] = path
-            sys.dont_write_bytecode = writes_none
-            for name in sys.modules.keys() - known:
-                if _is_own(sys.modules[name]):
-                    self._modules[name] = sys.modules.pop(name)
+            sys.dont_write_bytecode = writes_no_bytecode
+            if len(sys.modules) > len(known):
+                for name in sys.modules.keys() - known.keys():
+                    if _is_own(sys.modules[name]):
+                        self._modules[name] = sys.modules.pop(name)
 
     def run(self, source: bytes, name: str) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)

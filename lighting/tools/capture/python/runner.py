@@ -24,7 +24,7 @@ from lighting.tools.capture.python.lesson import Lesson, errors_located
 from lighting.tools.capture.python.modules import OwnModules
 from lighting.tools.capture.python.readback import ask
 from lighting.tools.capture.python.refusals import UNIFORMS
-from lighting.tools.capture.python.spies import Handler, Spies, installed
+from lighting.tools.capture.python.spies import Handler, Spies, install, originals_of
 from lighting.tools.capture.python.trace import Tracer
 from lighting.tools.capture.python.watcher import DRAWS, Watcher
 from lighting.tools.capture.snapshot import Draw, Frame, Refusal, Snapshot
@@ -145,6 +145,7 @@ class Runner:
         if not self.lesson.is_built_in:
             window = canvas_for_window(glfw, lambda: self.canvas.size)
             self._stand_ins |= {glfw: window | self._glfw.functions(), **self._clock.stand_ins()}
+        self._originals = originals_of(self._stand_ins)
         self._steps = 0
         self._viewport: tuple[Any, Any] = (None, None)  # a canvas size, and the lesson's own then
         self._begin_frame()
@@ -218,9 +219,11 @@ class Runner:
             GL.glViewport(*self._viewport[1])
         self._state.enter()
         try:
-            with installed(self._stand_ins), self.lesson.running(self._modules):
+            install(self._stand_ins)
+            with self.lesson.running(self._modules):
                 yield
         finally:
+            install(self._originals)
             self._viewport = self.canvas.size, GL.glGetIntegerv(GL.GL_VIEWPORT).tolist()
             self._state.leave()
         if self._watcher.own_error:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
@@ -66,7 +67,7 @@ def _interpreter(python: str | None) -> str:
     if not python:
         return sys.executable
     path = Path(python).expanduser()
-    found = _python_in(path) if path.is_dir() else shutil.which(path)
+    found = _python_in(path) if path.is_dir() else shutil.which(str(path))
     if not found:
         raise LightingError(f"--python: {python} is not a program that can be run")
     return str(Path(found).absolute())  # not resolved: a venv's is a link to another
@@ -97,10 +98,22 @@ def _better_request(process: Process, outcome: Outcome) -> Request | None:
                 return request._replace(root=folder)
     if request.folder == request.script.parent:
         missed = [os.path.relpath(file, request.folder) for file in _missing(process)]
-        for folder in folders[1:]:
-            if any(os.path.exists(folder / path) for path in missed):  # noqa: PTH110
-                return request._replace(folder=folder)
+        for paths in missed, _quoted_paths(process):
+            best = max(folders, key=partial(_count_present, paths))  # the first, of equals
+            if best != request.folder:
+                return request._replace(folder=best)
     return None
+
+
+def _count_present(paths: list[str], folder: Path) -> int:
+    return sum(os.path.exists(folder / path) for path in paths)  # noqa: PTH110
+
+
+def _quoted_paths(process: Process) -> list[str]:
+    """In its code and arguments. A library that opens them in C may not say that it failed."""
+    sources = (Path(file) for file in process.files() if file.endswith(".py"))
+    code = "".join(path.read_text(errors="replace") for path in sources if path.is_file())
+    return [*re.findall(r"""["']([\w./ -]+\.\w+)["']""", code), *process.request.args]
 
 
 def _missing(process: Process) -> list[str]:

@@ -10,7 +10,7 @@ import OpenGL
 from lighting.tools.capture import FRAME_NUMBERS, FRAMES_A_SECOND
 from lighting.tools.capture.python import readback
 from lighting.tools.capture.python.clock import Clock
-from lighting.tools.capture.python.spies import Spies
+from lighting.tools.capture.python.spies import ALL_MODULES, Spies
 from lighting.tools.capture.python.watcher import Watcher
 from lighting.tools.capture.snapshot import Frame, Snapshot
 from lighting.tools.gpu.framebuffer import Size
@@ -34,7 +34,8 @@ class Session:
     def __init__(self, texts: Callable[[], dict[str, str]], on_done: Callable[[], None]) -> None:
         self.clock = Clock()
         self.watcher = Watcher(texts, forgives=lambda _: not OpenGL.ERROR_CHECKING)
-        self.spies = Spies([*self.watcher.handlers(), (r"gl\w+", self.watcher.refusals.on_call)])
+        handlers = [*self.watcher.handlers(), (r"gl\w+", self.watcher.refusals.on_call)]
+        self.spies = Spies(handlers, ALL_MODULES)
         self.window: Window | None = None
         self.has_had_window = False
         self.is_closing = False  # the toolkit then tells the program that its window has closed

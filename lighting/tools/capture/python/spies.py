@@ -11,26 +11,21 @@ from typing import Any
 
 Handler = Callable[..., Any]  # takes the function's name, the function, and its arguments
 StandIns = Mapping[ModuleType, Mapping[str, Any]]  # what takes the place of each name
-_GL_MODULES = ("OpenGL.GL", "OpenGL.GL.shaders")  # the second has functions of its own
+USUAL_MODULES = r"OpenGL\.GL(\.shaders)?"  # the second has functions of its own
+ALL_MODULES = rf"{USUAL_MODULES}|OpenGL(\.raw)?\.GL\.VERSION\.\w+"  # as an editor may import them
 
 
 def install(stand_ins: StandIns) -> None:
     for module, names in stand_ins.items():
-        for name, stand_in in names.items():
-            setattr(module, name, stand_in)
+        module.__dict__.update(names)
 
 
-@contextmanager
-def installed(stand_ins: StandIns) -> Iterator[None]:
-    originals = {
+def originals_of(stand_ins: StandIns) -> StandIns:
+    """Install these to take the stand-ins away again."""
+    return {
         module: {name: getattr(module, name) for name in names}
         for module, names in stand_ins.items()
     }
-    install(stand_ins)
-    try:
-        yield
-    finally:
-        install(originals)
 
 
 def _call_for_the_program(function: Any, *arguments: Any) -> Any:
@@ -51,7 +46,7 @@ def _in_order(function: Any, named: Mapping[str, Any]) -> list[Any]:
 
 
 class Spies:
-    def __init__(self, handlers: list[tuple[str, Handler]]) -> None:
+    def __init__(self, handlers: list[tuple[str, Handler]], modules: str = USUAL_MODULES) -> None:
         """Each handler gets the calls whose name fits its pattern. The first is the innermost."""
         self._handlers = handlers
         self._is_paused = False
@@ -62,8 +57,8 @@ class Spies:
                 for name, function in vars(module).items()
                 if name.startswith("gl") and is_wanted(name) and callable(function)
             }
-            for module in map(sys.modules.get, _GL_MODULES)
-            if module
+            for module_name, module in list(sys.modules.items())
+            if module_name.startswith("OpenGL") and re.fullmatch(modules, module_name)
         }
 
     @contextmanager

@@ -1,6 +1,7 @@
 """A thin adapter for glfw and one for pygame, which tell a Session of windows, swaps and polls."""
 
 import ctypes
+import math
 import os
 import sys
 import warnings
@@ -54,6 +55,8 @@ def _after(first: Callable[[], object], function: Callable[..., Any]) -> Callabl
 class GlfwAdapter:
     """The script gets GLFW's own window and context, and the window stays hidden."""
 
+    _is_visible = False
+
     def __init__(self, glfw: Any, session: Session, no_context: NoContext) -> None:
         self._glfw, self._session, self._no_context = glfw, session, no_context
         self._real = SimpleNamespace(**vars(glfw))
@@ -72,7 +75,7 @@ class GlfwAdapter:
             "window_hint": self._window_hint,
             "create_window": self._create_window,
             "swap_buffers": lambda window: session.on_swap(),
-            "window_should_close": lambda w: session.is_closing or real.window_should_close(w),
+            "window_should_close": self._should_close,
             "destroy_window": _after(session.close, real.destroy_window),
             "terminate": _after(session.close, real.terminate),
         }
@@ -80,6 +83,9 @@ class GlfwAdapter:
     def _init(self) -> Any:
         self._hints = self._hints or {}
         return self._real.init()
+
+    def _should_close(self, window: Any) -> Any:
+        return self._session.is_closing or self._real.window_should_close(window)
 
     def _window_hint(self, hint: int, value: int) -> None:
         if self._hints is not None:
@@ -97,7 +103,6 @@ class GlfwAdapter:
             stencil_bits=hint(glfw.STENCIL_BITS, 8),
             samples=hint(glfw.SAMPLES, 0),
         )
-        self._real.window_hint(glfw.VISIBLE, False)
         try:
             window = self._open((width, height, title, None, share), wishes)
         except RuntimeError as error:
@@ -107,6 +112,7 @@ class GlfwAdapter:
         return window
 
     def _open(self, arguments: tuple[Any, ...], wishes: Wishes) -> Any:
+        self._real.window_hint(self._glfw.VISIBLE, self._is_visible)
         if window := self._real.create_window(*arguments):
             return window
         raise RuntimeError(os.fsdecode(self._glfw.get_error()[1] or "GLFW"))
@@ -114,6 +120,8 @@ class GlfwAdapter:
 
 class HeadlessGlfwAdapter(GlfwAdapter):
     """GLFW's null platform has windows, monitors and callbacks, but no context. EGL makes that."""
+
+    _is_visible = True  # to nobody, but a script may rest until its window has the focus
 
     def _functions(self) -> dict[str, Any]:
         self._contexts: dict[int | None, Context] = {}  # by the window's address
@@ -188,12 +196,14 @@ def adapt_pygame(pygame: Any, session: Session, no_context: NoContext) -> None:
         },
         event: polls | {"poll": poll, "wait": poll},
         pygame.time: {
-            "get_ticks": lambda: int(clock.read() * 1000),
+            "get_ticks": lambda: math.ceil(clock.read() * 1000),
             "wait": delay,
             "delay": delay,
             "Clock": type("Clock", (_PygameClock,), {"clock": clock}),
         },
     })  # fmt: skip
+    if hasattr(pygame, "Clock"):  # as in pygame-ce
+        pygame.Clock = pygame.time.Clock
 
 
 def _version_wanted(pygame: Any) -> tuple[int, int]:

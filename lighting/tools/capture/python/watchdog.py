@@ -15,7 +15,7 @@ class Overdue(BaseException):
 
 
 class Watchdog:
-    def __init__(self, patience_seconds: float) -> None:
+    def __init__(self, patience_seconds: float | None) -> None:
         self._patience_seconds = patience_seconds
         self._started = 0.0
 
@@ -25,11 +25,16 @@ class Watchdog:
     @contextmanager
     def watching(self, files: Iterable[Path]) -> Iterator[None]:
         """Raises Overdue in this thread when patience runs out, or sooner if a file is saved."""
-        is_done, thread = threading.Event(), ctypes.c_ulong(threading.get_ident())
+        patience_seconds = self._patience_seconds
+        if patience_seconds is None:
+            yield
+            return
+        is_done = threading.Event()
+        thread = ctypes.c_ulong(threading.get_ident())
 
         def watch() -> None:
             while not is_done.wait(_LOOK_SECONDS):
-                if time() > self._started + self._patience_seconds or self._is_saved(files):
+                if time() > self._started + patience_seconds or self._is_saved(files):
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Overdue))
 
         self.note_progress()

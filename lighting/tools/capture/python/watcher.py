@@ -232,7 +232,7 @@ class Watcher:
 
     def _uniform(self, function: str, real: Any, *arguments: Any) -> None:
         real(*arguments)
-        if not (self.reads and arguments and isinstance(arguments[0], int | np.integer)):
+        if not self.reads or not isinstance(arguments[0], int | np.integer) or arguments[0] < 0:
             return
         if program := self.programs.get(ask(GL.GL_CURRENT_PROGRAM)):
             location = int(arguments[0])
@@ -263,7 +263,7 @@ class Watcher:
         real(*arguments)
         if not self.window:  # OpenGL.arrays.vbo fills buffers by calls that we do not see
             self.geometry.buffers_may_have_changed()
-        if arguments and self.reads:
+        if self.reads:
             self._pointed_by[ask(GL.GL_VERTEX_ARRAY_BINDING), int(arguments[0])] = learners_stack()
             if len(arguments) == (5 if "IPointer" in function else 6):
                 self.refusals.note_int_offset(function, arguments[-1])
@@ -300,6 +300,7 @@ class Watcher:
             self._draw_calls_at_clear = self.draw_calls
 
     def _buffer_written(self, function: str, real: Any, *arguments: Any) -> Any:
-        if not arguments or arguments[0] != GL.GL_UNIFORM_BUFFER:  # those are read at each draw
+        result = real(*arguments)
+        if arguments[0] != GL.GL_UNIFORM_BUFFER:  # those are read at each draw
             self.geometry.buffers_may_have_changed()
-        return real(*arguments)
+        return result
