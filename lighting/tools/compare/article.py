@@ -23,30 +23,31 @@ _SAME_POSE = 1e-3
 
 class Article:
     def __init__(self, runner: Runner, replay: Replay, is_for_page: bool = False) -> None:
-        self.runner = runner
+        self._runner = runner
         self._inspector = Inspector(replay)
         self._is_for_page = is_for_page
 
     def pair(self, theirs: Frame, scenes: Sequence[Scene]) -> Pair:
         """With our frame that has their pose, or else with the first scene at their own time."""
-        pair = self._pair(theirs, scenes[0], theirs.seconds)
+        pair = self.pair_at(theirs, scenes[0], theirs.seconds)
         if pair.matches or (their_pose := self._pose(theirs)) is None:
             return pair
         clocks = (theirs.seconds, *theirs.other_seconds)
         moments = [clock + start / FRAMES_A_SECOND for start in _HEAD_STARTS for clock in clocks]
         for scene in scenes:
-            self.runner.change(replace(scene, size=theirs.size))
+            self._runner.change(replace(scene, size=theirs.size))
             for seconds in dict.fromkeys(max(moment, 0) for moment in moments):
-                pose = self._pose(self.runner.draw(seconds))
+                pose = self._pose(self._runner.draw(seconds))
                 if pose is not None and np.allclose(pose, their_pose, rtol=0, atol=_SAME_POSE):
-                    return self._pair(theirs, scene, seconds)
+                    return self.pair_at(theirs, scene, seconds)
         return pair
 
-    def _pair(self, theirs: Frame, scene: Scene, seconds: float) -> Pair:
-        self.runner.change(replace(scene, size=theirs.size))
-        return Pair.of(theirs, self.runner.take(seconds), theirs.label, self._is_for_page)
+    def pair_at(self, theirs: Frame, scene: Scene, seconds: float) -> Pair:
+        self._runner.change(replace(scene, size=theirs.size))
+        return Pair.of(theirs, self._runner.take(seconds), theirs.label, self._is_for_page)
 
     def _pose(self, frame: Frame) -> Array | None:
         """Object to clip space, without the row for depth, which changes no pixel's place."""
-        view = main_view(self._inspector, frame)
+        with np.errstate(all="ignore"):  # their numbers may not be finite
+            view = main_view(self._inspector, frame)
         return view.pose.object_to_clip[[0, 1, 3]] if view else None

@@ -127,7 +127,9 @@ class _Comparer:
 
     def _with_built_in(self, theirs: Frame, changes: Changes) -> Pair:
         scene = scene_for(self._scene, Settings(self._scene.name, **changes))
-        return self._article.pair(theirs, [scene])
+        if self._stage.own_pane.runner.counts_frames:
+            return self._article.pair(theirs, [scene])
+        return self._article.pair_at(theirs, scene, theirs.seconds)
 
 
 def _if_theirs(place: Place | None) -> Place | None:

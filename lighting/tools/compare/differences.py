@@ -11,7 +11,7 @@ from lighting.tools.capture.snapshot import Frame, Place
 from lighting.tools.check import places
 from lighting.tools.check.lights import COSINES
 from lighting.tools.check.motion import object_light
-from lighting.tools.check.pose import SAME_WAY, alike
+from lighting.tools.check.pose import SAME_WAY, Pose, alike
 from lighting.tools.check.survey import main_view
 from lighting.tools.check.verdict import Cause, cause_of, numbers_text
 from lighting.tools.check.view import Inspector, View
@@ -49,10 +49,10 @@ def mistakes_in(views: Views) -> Iterator[Cause]:
 
 
 def _view_units(view: View, its_view: View) -> Iterator[Cause]:
-    its_angle = its_view.pose.field_of_view
+    its_angle = _field_of_view(its_view)
     for factor, mistake in (_DEGREES, say.VIEW_IN_DEGREES), (1 / _DEGREES, say.VIEW_IN_RADIANS):
         mistaken = abs(math.tan(its_angle * factor / 2))
-        if math.isclose(math.tan(view.pose.field_of_view / 2), mistaken, rel_tol=0.005):
+        if math.isclose(math.tan(_field_of_view(view) / 2), mistaken, rel_tol=0.005):
             yield cause_of(mistake, _matrix_line(view, 0), degrees=f"{math.degrees(its_angle):.0f}")
 
 
@@ -87,9 +87,6 @@ def in_the_picture(views: Views) -> Iterator[Cause]:
         background, its_background = (_over_white(one.frame.background) for one in (view, its_view))
         if not np.allclose(background, its_background, atol=_ONE_STEP):
             yield cause_of(say.BACKGROUND, None, **_versus(background, its_background))
-        count = sum(len(draw.elements.triangles) for draw in view.frame.draws)
-        if count < (whole := len(its_view.draw.elements.triangles)):
-            yield cause_of(say.TRIANGLES, places.upload(view.draw), value=count, expected=whole)
     lit = _lit(views)
     gaps = (abs(view.pose.object_to_view - its.pose.object_to_view).max() for view, its in views)
     if max(gaps, default=0) > _SAME_POSE:
@@ -101,13 +98,40 @@ def in_the_picture(views: Views) -> Iterator[Cause]:
 
 
 def _camera(views: Views) -> Cause:
-    angle, its_angle = (one.pose.field_of_view for one in views[0])
+    angle, its_angle = map(_field_of_view, views[0])
     if abs(angle - its_angle) > _SAME_ANGLE:
         return cause_of(say.FIELD_OF_VIEW, None, **_degrees(angle, its_angle))
-    for turn, its_turn in _turns(views):
+    for turn, its_turn in _turns(views[1:]):  # the first frame may be paired with a later one
         if abs(turn - its_turn) > 6 * _SAME_ANGLE:  # it may start two frames early or late
             return cause_of(say.SPEED, None, **_degrees(turn, its_turn))
+    for (view, its_view), (later, its_later) in pairwise(views[1:]):
+        if not alike(_step(view, later), _step(its_view, its_later)):
+            return cause_of(say.OTHER_WAY, None)
     return cause_of(say.CAMERA, None)
+
+
+def _field_of_view(view: View) -> float:
+    """Of the matrix that acts last, so that a stretch in the model matrix does not count."""
+    return (Pose(view.pose.chain[0]) if view.pose.chain else view.pose).field_of_view
+
+
+def _step(view: View, later: View) -> Array:
+    """The turn from one to the other, in object space."""
+    before, after = view.pose.object_to_view[:, :3], later.pose.object_to_view[:, :3]
+    return np.asarray(np.linalg.pinv(before) @ after)
+
+
+def has_articles_light(views: Views) -> bool:
+    lit = _lit(views)
+    return bool(lit) and all(_is_same_light(view, its_view) for view, its_view in lit)
+
+
+def _is_same_light(view: View, its_view: View) -> bool:
+    return np.allclose(_object_light(view), _object_light(its_view), atol=SAME_WAY / 10)
+
+
+def _object_light(view: View) -> Array:
+    return object_light(view, view.lights[0])
 
 
 def _light(views: Views) -> Iterator[Cause]:
@@ -117,17 +141,13 @@ def _light(views: Views) -> Iterator[Cause]:
         yield cause_of(say.A_BULB if light.is_bulb else say.A_DIRECTION, None)
     elif _normal_turns([one for one, _ in views]) and not _normal_turns([its for _, its in views]):
         yield cause_of(say.NORMALS_TURN, None)
-    elif not np.allclose(
-        object_light(view, light), object_light(its_view, its_light), atol=SAME_WAY / 10
-    ):
+    elif not _is_same_light(view, its_view):
         # In the article's own world, whichever space the attempt lights in.
         to_world = its_view.pose.tails[0][:3] if its_view.pose.has_model else np.eye(4)[:3]
-        places_of = (
-            to_world @ object_light(*pair) for pair in ((view, light), (its_view, its_light))
-        )
+        facts = _versus(to_world @ _object_light(view), to_world @ _object_light(its_view))
         names = [name for name in view.makers(light)[1] if view.draw.uniforms[name].ndim == 1]
         place = places.upload(view.draw, names[0]) if names else None
-        yield cause_of(say.BULB if light.is_bulb else say.DIRECTION, place, **_versus(*places_of))
+        yield cause_of(say.BULB if light.is_bulb else say.DIRECTION, place, **facts)
 
 
 def _normal_turns(views: list[View]) -> bool:

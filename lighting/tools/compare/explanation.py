@@ -29,12 +29,16 @@ def explain(
 ) -> tuple[list[Cause], list[Cause]]:
     """The proved mistakes and, if there are none, what was measured to differ."""
     frames = [replace(pair.theirs, seconds=pair.trusted.seconds) for pair in pairs]
-    views = differences.views_of(frames, [pair.trusted for pair in pairs], replay)
-    # An angle in the wrong units goes first, as it can turn every lit face out of sight.
-    causes = list(differences.mistakes_in(views)) or unintended(
-        judge(replace(snapshot, frames=frames), replay).causes, lesson
-    )
-    return causes, [] if causes else list(differences.in_the_picture(views))
+    with np.errstate(all="ignore"):  # their numbers may not be finite
+        views = differences.views_of(frames, [pair.trusted for pair in pairs], replay)
+        # An angle in the wrong units goes first, as it can turn every lit face out of sight.
+        if causes := list(differences.mistakes_in(views)):
+            return causes, []
+        causes = unintended(judge(replace(snapshot, frames=frames), replay).causes, lesson)
+        # The judge knows no article, and doubts a light that leaves this view nearly dark.
+        if differences.has_articles_light(views):
+            causes = [cause for cause in causes if cause.kind != "light-reversed"]
+        return causes, [] if causes else list(differences.in_the_picture(views))
 
 
 def mark_causes(

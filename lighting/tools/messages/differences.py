@@ -30,12 +30,16 @@ _SUM = "hold your sum against the article's, term by term"
 BACKGROUND = mistake(
     "unexplained", "the background is {value}, and the article's {expected}", _RESTORE
 )
-TRIANGLES = mistake("indices", "it draws {value} triangles, and the article {expected}", _RESTORE)
 FIELD_OF_VIEW = mistake(
     "unexplained", "the field of view is {value}°, and the article's {expected}°", _RESTORE
 )
 SPEED = mistake(
     "unexplained", "it turns {value}° while the article's cube turns {expected}°", _RESTORE
+)
+OTHER_WAY = mistake(
+    "unexplained",
+    "it turns the other way, or about another axis, than the article's cube",
+    _RESTORE,
 )
 CAMERA = mistake(
     "unexplained", "the camera, or where the object stands, is not the article's", _RESTORE

@@ -154,6 +154,7 @@ def test_an_exercise_that_draws_another_picture_is_wrong(check, tmp_path, mistak
     edit(tmp_path / file if "." in file else lesson, old, new)
     verdict = check(lesson)
     assert {cause.kind for cause in verdict.causes} == {kind}
+    assert "field of view" not in verdict.as_text()
     assert (verdict.theirs != verdict.put_right).any()
     assert ("stretches" in " ".join(verdict.notes)) == (mistake in ONLY_WHEN_STRETCHED)
 
