@@ -121,8 +121,8 @@ def _step(view: View, later: View) -> Array:
     return np.asarray(np.linalg.pinv(before) @ after)
 
 
-def has_articles_light(views: Views) -> bool:
-    lit = _lit(views)
+def has_articles_direction(views: Views) -> bool:
+    lit = [(view, its_view) for view, its_view in _lit(views) if not view.lights[0].is_bulb]
     return bool(lit) and all(_is_same_light(view, its_view) for view, its_view in lit)
 
 

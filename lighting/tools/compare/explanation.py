@@ -36,7 +36,7 @@ def explain(
             return causes, []
         causes = unintended(judge(replace(snapshot, frames=frames), replay).causes, lesson)
         # The judge knows no article, and doubts a light that leaves this view nearly dark.
-        if differences.has_articles_light(views):
+        if differences.has_articles_direction(views):
             causes = [cause for cause in causes if cause.kind != "light-reversed"]
         return causes, [] if causes else list(differences.in_the_picture(views))
 
