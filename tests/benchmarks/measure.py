@@ -28,11 +28,12 @@ def wall_seconds(command, check=True):
 
 
 def seconds_and_megabytes(command):
-    """Without Mesa's cache, as after each edit of a shader."""
+    """With nothing in Mesa's cache, as after each edit of a shader."""
     start = time.perf_counter()
-    environment = os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"}
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
-        _, status, usage = os.wait4(process.pid, 0)
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"MESA_SHADER_CACHE_DIR": cache}
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
+            _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
