@@ -99,13 +99,9 @@ class Pane:
         """What keeps the picture from being the one that the shaders were written for."""
         if self._is_ours:
             return []
-        from lighting.tools.lab.problems import lost_inputs, odd_characters
+        from lighting.tools.lab.problems import warnings
 
-        given = {name for name, _ in self.settings.uniforms}
-        found = list(lost_inputs(self.runner, self.frame, self.inspector, given))
-        return found + [
-            one for source in self.scene.shaders or () for one in odd_characters(source)
-        ]
+        return list(warnings(self.runner, self.frame, self.inspector, self.settings))
 
     def mistakes(self) -> list[str]:
         """The judge knows nothing of `--set`, so it is not asked once that is used."""

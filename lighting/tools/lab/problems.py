@@ -14,17 +14,22 @@ from lighting.tools.check.judge import judge
 from lighting.tools.check.verdict import Cause
 from lighting.tools.check.view import Inspector
 from lighting.tools.errors import shown_path
+from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import lab as words
 from lighting.tools.messages.commands import OUR_ERROR
 
 
-def lost_inputs(
-    runner: Runner, frame: Frame, inspector: Inspector, given: set[str]
+def warnings(
+    runner: Runner, frame: Frame, inspector: Inspector, settings: Settings
 ) -> Iterator[str]:
-    """Values that do not reach the shaders, but for the uniforms that `--set` has given."""
+    """Values that do not reach the shaders, and text that a browser would refuse."""
+    for source in runner.scene.shaders or ():
+        yield from _odd_character(source)
     for refusal in runner.refusals:
         yield _sentence(running.refused(inspector.snapshot, refusal))
-    known = given | {refusal.subject for refusal in runner.refusals}
+    known = {name for name, _ in settings.uniforms} | {
+        refusal.subject for refusal in runner.refusals
+    }
     for draw in frame.draws:
         view = inspector.view(draw, frame)
         with suppress(ReplayError):
@@ -35,7 +40,7 @@ def lost_inputs(
                 yield words.TRY_SET(problem=_sentence(running.never_set(view, name)), name=name)
 
 
-def odd_characters(source: Source) -> Iterator[str]:
+def _odd_character(source: Source) -> Iterator[str]:
     for number, line in enumerate(without_comments(source.text).split("\n"), 1):
         if odd := [character for character in line if not character.isascii()]:
             text = words.ODD_CHARACTER(character=odd[0], code=f"U+{ord(odd[0]):04X}")

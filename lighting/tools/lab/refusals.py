@@ -13,7 +13,7 @@ from lighting.tools.vectors import transform
 
 def refuse_own_layout(pane: Pane) -> None:
     """Our mesh is written in the articles' layout, so GL must have read it that way."""
-    if not (lit := pane.main):
+    if pane.runner.lesson.is_built_in or not (pane.settings.has_other_mesh and (lit := pane.main)):
         return
     vertices, elements = pane.scene.vertices, lit.draw.elements
     indices = np.ravel(range(len(vertices)) if pane.scene.indices is None else pane.scene.indices)

@@ -78,18 +78,17 @@ class Stage:
         _, article = _load(loaded, settings)
         refuse_what_it_lacks(article, settings)
         canvases = _canvases(replace(settings, size=settings.size or article.size))
-        spare = {} if from_disk else dict.fromkeys(self.panes)
+        spare = [] if from_disk else list(self.panes)
         panes = []
         with ExitStack() as unless_all_load:
             for wanted, _ in canvases:
                 pane = next((pane for pane in spare if _can_show(pane, wanted)), None)
                 if pane:
-                    del spare[pane]
+                    spare.remove(pane)
                 else:
                     pane = self._new_pane(*_load(loaded, wanted), wanted, seconds)
                     unless_all_load.callback(pane.close)
-                    if wanted.has_other_mesh and not pane.runner.lesson.is_built_in:
-                        refuse_own_layout(pane)
+                    refuse_own_layout(pane)
                 panes.append(pane)
             for pane, (wanted, label) in zip(panes, canvases, strict=True):
                 pane.change(wanted)

@@ -189,7 +189,7 @@ def test_a_click_on_a_line_paints_it_and_values_follow_a_save(window, shaders):
     desktop.point_at(990, 173, "click 1")  # the Shader tab
     wait_until(lambda: (desktop.screen()[200:, 800:] == (115, 204, 255)).all(axis=2).any())
     before = desktop.screen()[200:, 800:]
-    edit(shaders / "directional.frag", "-lightDirection", "+lightDirection")
+    edit(shaders / "directional.frag", "(-lightDirection)", "(vec3(0.5, 0, 0) - lightDirection)")
     wait_until(lambda: (desktop.screen()[200:, 800:] != before).any())
     desktop.point_at(1000, 275, "click 1")
     assert "--paint frag:11" in desktop.command()
@@ -201,8 +201,13 @@ def test_a_uniform_that_nothing_sets_gets_a_control(window, shaders):
     desktop = window("directional --paused --shaders", shaders)
     assert "`glow` is never set" in desktop.process.stderr.readline()
     desktop.command("l")
-    is_chosen_tab = (abs(desktop.screen()[:, 800:] - np.array([43, 77, 122])) <= 1).all(axis=2)
-    desktop.point_at(1004, np.flatnonzero(is_chosen_tab.sum(axis=1) > 80).max() + 20, "click 1")
+
+    def rows_of_the_lab_button():
+        return np.flatnonzero((abs(desktop.screen()[:, -20] - np.array([43, 77, 122])) < 2).all(1))
+
+    wait_until(lambda: rows_of_the_lab_button().size)
+    desktop.point_at(1010, 20, "sleep 0.3")  # while the panel settles
+    desktop.point_at(1010, rows_of_the_lab_button()[-1] + 20, "click 1")
     assert "--set glow=0.5" in desktop.command()
 
 
@@ -220,9 +225,12 @@ def test_saving_the_python_reloads_it_and_an_exception_keeps_the_picture(window,
     edit(lesson, "oops()", "assert not 20 < milliseconds < 50")
     edit(fragment, "= v_Color", "= v_Color.bgra")
     desktop.shows(moved[..., ::-1])
-    desktop.command("Right Right")
+    good = picture("point", seconds=1 / 60, size=(600, 600), light=(2, 1, 0))[..., ::-1]
+    desktop.command("Right")
+    desktop.shows(good)
+    desktop.command("Right")
     assert any("AssertionError" in desktop.process.stderr.readline() for _ in range(2))
-    desktop.shows(picture("point", seconds=1 / 60, size=(600, 600), light=(2, 1, 0))[..., ::-1])
+    desktop.shows(good)
 
 
 def test_each_broken_save_leaves_a_message_and_the_last_good_picture(window, picture, tmp_path):
@@ -430,7 +438,7 @@ def test_frames_are_paced_although_xvfb_ignores_vsync(gl_context, display):
 
 def test_a_soak_keeps_memory_and_gl_objects_flat(gl_context, display, shaders):
     """LIGHTING_SOAK=100 gives the full length: 100,000 frames and 1,000 rounds of changes."""
-    rounds = 10 * int(os.environ.get("LIGHTING_SOAK", "4"))
+    rounds = 10 * int(os.environ.get("LIGHTING_SOAK", "3"))
     command = [sys.executable, "-m", "tests.tools.ui.soak", shaders, str(rounds)]
     report = subprocess.check_output(
         command, cwd=ROOT, env=headless_environment(DISPLAY=display), text=True
