@@ -53,7 +53,7 @@ def mistakes(runner: Runner, inspector: Inspector) -> list[str]:
     scene = replace(runner.lesson.scene, shaders=runner.scene.shaders)
     try:
         with closing(Runner(runner.lesson, scene, samples=0)) as unchanged:
-            snapshot = unchanged.snapshot(both_sides=False)
+            snapshot = unchanged.snapshot()
         return [_sentence(cause) for cause in judge(snapshot, inspector.replay).causes]
     except LessonError as error:
         return [str(error)]

@@ -2,6 +2,8 @@
 
 from lighting.tools.messages import Message
 
+NO_PYTHON = Message("--python: {python} is not a program that can be run")
+
 # Why a script is unchecked. Each continues a sentence, and ends with what to try.
 OTHER_TOOLKIT = Message(
     "it uses {toolkit}, and only PyOpenGL in a glfw or pygame window can be watched"
@@ -77,6 +79,11 @@ PACKED_ATTRIBUTE = Message("an attribute in a packed format")
 MATRIX_PER_VERTEX = Message("a matrix for each vertex")
 
 # A lesson's file.
+NO_LESSON_FILE = Message("{path}: a lesson must be a Python file of at most 16 MB")
+NOT_A_LESSON = Message(
+    "{path} is not a lesson: it has no SCENE or no main(scene, page). "
+    "`lighting copy` writes one, and `lighting check` takes any script"
+)
 NO_SCENE = Message("SCENE must be a Scene, and is {found}")
 NO_MAIN = Message("main must be a function main(scene, page), and is {found}")
 BAD_FIELD = {

@@ -79,7 +79,7 @@ def test_the_command_takes_a_python_and_arguments(lighting, learners_python):
 def test_a_python_that_cannot_start_is_bad_input():
     Path("python").write_bytes(b"\0")
     Path("python").chmod(0o755)
-    with pytest.raises(LightingError, match="cannot run"):
+    with pytest.raises(LightingError, match="not a program"):
         watch(wedge({}), 60, Path("python").absolute())
 
 
@@ -87,6 +87,7 @@ def test_a_python_that_cannot_start_is_bad_input():
     "edits",
     [
         {"# hints": "glfw.window_hint(glfw.DOUBLEBUFFER, 0)", "glfw.swap_buffers(window)": "glFlush()"},
+        {"# hints": "glfw.window_hint(glfw.DOUBLEBUFFER, 0)", "# set-up": "glDrawBuffer(GL_FRONT); glReadBuffer(GL_FRONT)"},
         {"# set-up": "assert glGenTextures(1) == glGenFramebuffers(1) == 1"},
         {"# set-up": "glBindFramebuffer(GL_FRAMEBUFFER, 0); glDrawBuffer(GL_BACK)"},
         {"# hints": "glfw.window_hint(glfw.SAMPLES, 16)", "# set-up": "assert glGetInteger(GL_SAMPLES)"},
@@ -100,7 +101,7 @@ def test_a_python_that_cannot_start_is_bad_input():
         {"while not glfw.window_should_close(window)": "for _ in [0]", "glfw.swap_buffers(window)": "", "# ending": "glfw.terminate()"},
     ],
     ids=[
-        "single buffer", "its own object names", "the real default framebuffer", "samples", "core",
+        "single buffer", "the front buffer", "its own object names", "the real default framebuffer", "samples", "core",
         "hints before init", "resized", "other imports", "a raw import", "keywords", "blank frames first", "one frame",
     ],
 )  # fmt: skip
@@ -264,27 +265,23 @@ def test_a_crowded_scene_is_judged_from_the_frames_that_there_is_time_for():
     "edits",
     [
         {"# ending": "log.write('saved')"},
-        {
-            "# ending": "log.write('saved'); import threading as t; t.Thread(target=t.Event().wait).start()"
-        },
-        {"not glfw.window_should_close(window)": "log.write('saved') and True"},
-        {"    glfw.poll_events()": "    log.write('saved')\n    while True: pass"},
+        {"not glfw.window_should_close(window)": "log.write('saved')"},
     ],
-    ids=["at its end", "a thread stays", "it ignores its window", "it hangs"],
+    ids=["at its end", "it ignores its window"],
 )
-def test_stopping_it_loses_nothing(edits):
-    snapshot = watch(wedge({"# set-up": "log = open('log', 'w')"} | edits), 2)
-    assert shows_the_wedge(snapshot)
+def test_it_ends_as_if_its_window_had_closed(edits):
+    assert shows_the_wedge(watch(wedge({"# set-up": "log = open('log', 'w')"} | edits)))
     assert Path("log").read_text().startswith("saved")
 
 
-def test_leaving_early_lets_it_end_too():
-    waits = (
-        "open('started', 'w')\nwhile not glfw.window_should_close(window): pass\nopen('ended', 'w')"
-    )
-    with watching_script(wedge({"# set-up": waits}), 60):
-        wait_until(Path("started").exists)
-    assert Path("ended").exists()
+@pytest.mark.parametrize(
+    "waits", ["while not glfw.window_should_close(window): pass", "threading.Event().wait()"]
+)
+def test_stopping_it_early_loses_nothing(waits):
+    code = f"import threading; log = open('log', 'w'); log.write('saved')\n{waits}"
+    with watching_script(wedge({"# set-up": code}), 60):
+        wait_until(Path("log").exists)
+    assert Path("log").read_text() == "saved"
 
 
 def test_one_that_cannot_be_stopped_is_killed(monkeypatch):

@@ -30,11 +30,10 @@ class AsWebGL:
             return  # a shader of the lesson's own making
         shader = _parsed(text, GL.glGetShaderiv(handle, GL.GL_SHADER_TYPE) == GL.GL_VERTEX_SHADER)
         # If the driver objects, it may be to something that a browser allows, and that we rewrite.
-        is_preprocessors = re.search(
-            "(?i)preproc|macro|#error", as_text(GL.glGetShaderInfoLog(handle))
-        )
-        is_final = is_preprocessors and not GL.glGetShaderiv(handle, GL.GL_COMPILE_STATUS)
-        if not (shader.root.has_error or is_final):
+        is_refused = not GL.glGetShaderiv(handle, GL.GL_COMPILE_STATUS)
+        log = as_text(GL.glGetShaderInfoLog(handle))
+        is_bad_directive = is_refused and re.search("(?i)preproc|macro|#error", log)
+        if not (shader.root.has_error or is_bad_directive):
             GL.glShaderSource(handle, webgl.as_a_browser_runs_it(shader))
             real(handle)
         if GL.glGetShaderiv(handle, GL.GL_COMPILE_STATUS):
@@ -44,13 +43,11 @@ class AsWebGL:
             self._compiled[handle] = source, shader
 
     def _link(self, _: str, real: Any, program: int) -> None:
-        attached = [
-            self._compiled[s] for s in GL.glGetAttachedShaders(program) if s in self._compiled
-        ]
-        if len(attached) == 2:
-            (source, fragment), (vertex_source, vertex) = sorted(
-                attached, key=lambda a: a[1].is_vertex
-            )
+        attached = filter(None, map(self._compiled.get, GL.glGetAttachedShaders(program)))
+        by_is_vertex = {shader.is_vertex: (source, shader) for source, shader in attached}
+        if len(by_is_vertex) == 2:
+            vertex_source, vertex = by_is_vertex[True]
+            source, fragment = by_is_vertex[False]
             for line, cause in webgl.link_objections(vertex, fragment, vertex_source.file_name):
                 raise ShaderError(cause, source, line - 1)
         real(program)

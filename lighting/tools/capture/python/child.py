@@ -67,7 +67,7 @@ class Child:
                 self._files.note("read", path)
             scene = lesson.scene_with(request.scene_values)
             with offscreen_context(), closing(Runner(lesson, scene, 0)) as runner:
-                self._save(Outcome(runner.snapshot(both_sides=not request.scene_values)))
+                self._save(Outcome(runner.snapshot()))
         except LessonError as error:
             gave_up = lessons_obstacle(error.__cause__, error.failure)
             self._save(Outcome(Snapshot(failure=error.failure), gave_up))
@@ -77,7 +77,7 @@ class Child:
     def _run_script(self) -> None:
         request, session = self._request, self._session
         watch_toolkits(session, self._no_context, lambda: self._other_toolkit("GLUT"))
-        sys.meta_path.insert(0, OnImport({"pygame.image": self._note_images}))
+        sys.meta_path.insert(0, OnImport(session, {"pygame.image": self._note_images}))
         sys.addaudithook(self._on_audit)
         install({**session.spies.stand_ins, **session.clock.stand_ins()})
         for name in [name for name in sys.modules if name.partition(".")[0] == "lighting"]:

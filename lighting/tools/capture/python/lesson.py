@@ -46,7 +46,7 @@ class Lesson:
         self.is_built_in = name in NAMES
         self.path = path_of(name).absolute()
         if not self.path.is_file() or self.path.stat().st_size > 16 * MAX_BYTES:
-            raise LightingError(f"{path_of(name)}: a lesson must be a Python file of at most 16 MB")
+            raise LightingError(messages.NO_LESSON_FILE(path=path_of(name)))
         self.watchdog = Watchdog(None if self.is_built_in else patience_seconds)
         self._files = {self.path}  # with the modules of its own that it has imported
         self._source = self.path.read_bytes()
@@ -55,10 +55,7 @@ class Lesson:
         with self.running(modules):
             names = compile(self._source, self.path, "exec", dont_inherit=True).co_names
             if not {"SCENE", "main"} <= set(names):
-                raise LightingError(
-                    f"{path_of(name)} is not a lesson: it has no SCENE or no main(scene, page). "
-                    "`lighting copy` writes one, and `lighting check` takes any script"
-                )
+                raise LightingError(messages.NOT_A_LESSON(path=path_of(name)))
             scene = getattr(modules.run(self._source, _MODULE_NAME), "SCENE", None)
         if not isinstance(scene, Scene):
             raise self._error_at("SCENE", messages.NO_SCENE(found=reprlib.repr(scene)))

@@ -13,6 +13,7 @@ from threading import Thread
 from lighting.tools.capture.python import outcome
 from lighting.tools.capture.python.outcome import GRACE_SECONDS, Outcome, Request
 from lighting.tools.errors import LightingError
+from lighting.tools.messages import scripts as messages
 
 HAS_EGL = sys.platform not in ("darwin", "win32")  # there, a script's window is real, and hidden
 _QUIET = {
@@ -49,7 +50,7 @@ class Process:
                     start_new_session=True,
                 )
             except OSError as error:
-                raise LightingError(f"--python: cannot run {python}: {error.strerror}") from None
+                raise LightingError(messages.NO_PYTHON(python=python)) from error
             self._reader = Thread(target=self._keep_tail, daemon=True)
             self._reader.start()
             stack.callback(self._end)

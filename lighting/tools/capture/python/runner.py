@@ -11,7 +11,6 @@ import glfw
 import numpy as np
 from OpenGL import GL
 from OpenGL.error import GLError
-from pyglm import glm
 
 from lighting.host.loop import Page
 from lighting.host.scene import Scene
@@ -108,22 +107,15 @@ class Runner:
         """A frame with its pixels."""
         return replace(self.draw(seconds), pixels=self.canvas.read(), label=f"{seconds:g} s")
 
-    def snapshot(self, both_sides: bool = True) -> Snapshot:
+    def snapshot(self) -> Snapshot:
         frames = [self.take(number / FRAMES_A_SECOND) for number in FRAME_NUMBERS]
-        snapshot = Snapshot(
+        return Snapshot(
             frames,
             refusals=self.refusals,
             not_found=self._watcher.refusals.not_found,
             lesson=self.scene.name,
             shows_through=True,
         )
-        # The article's bulb stands by the eye, so no face in view is turned from it.
-        if both_sides and self.scene.has_bulb:
-            scene = copy(self.scene)
-            self.change(replace(scene, light=scene.light * glm.vec3(-1, 1, -1)))
-            snapshot.other_side = self.snapshot(both_sides=False)
-            self.change(scene)
-        return snapshot
 
     def close(self) -> None:
         self._delete_objects()

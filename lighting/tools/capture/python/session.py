@@ -108,7 +108,7 @@ class Session:
         with self.spies.paused(), self.watcher.reading():
             frame = self.watcher.frame(self.clock.seconds, self.window.size())
             frame = replace(frame, pixels=readback.window_pixels(frame.size))
-            frame.label = f"frame {self._blank_frames + self._number}"
+            frame.label = str(self._blank_frames + self._number)  # script.py words it
             if not self._number:
                 frames.clear()  # those before had nothing in them
             if frame.draws or not frames:

@@ -7,8 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from importlib.machinery import ModuleSpec
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
@@ -26,22 +25,23 @@ _PLATFORM, _NULL_PLATFORM = 0x50003, 0x60005  # an older pyGLFW has no names for
 class OnImport:
     """Adapts modules as the program imports them, so that it loads only what it would anyway."""
 
-    def __init__(self, adapters: Mapping[str, Callable[[Any], object]]) -> None:
-        self._adapters = dict(adapters)
+    def __init__(self, session: Session, adapters: Mapping[str, Callable[[Any], object]]) -> None:
+        self._session = session
+        self._adapters = adapters
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        adapt = self._adapters.pop(name, None)
-        spec: Any = find_spec(name) if adapt else None
-        if not (adapt and spec and spec.origin):
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        spec: Any = PathFinder.find_spec(name, path) if name in self._adapters else None
+        if not (spec and spec.origin):
             return None
         load = spec.loader.exec_module
 
         def load_and_adapt(module: ModuleType) -> None:
             load(module)
-            adapt(module)
+            with self._session.watcher.reading():
+                self._adapters[name](module)
 
         spec.loader.exec_module = load_and_adapt
-        return spec  # type: ignore[no-any-return]
+        return spec
 
 
 def _after(first: Callable[[], object], function: Callable[..., Any]) -> Callable[..., Any]:
@@ -58,7 +58,9 @@ class GlfwAdapter:
     _is_visible = False
 
     def __init__(self, glfw: Any, session: Session, no_context: NoContext) -> None:
-        self._glfw, self._session, self._no_context = glfw, session, no_context
+        self._glfw = glfw
+        self._session = session
+        self._no_context = no_context
         self._real = SimpleNamespace(**vars(glfw))
         self._hints: dict[int, int] | None = None  # GLFW takes none before its init
         warnings.simplefilter("ignore", glfw.GLFWError)
@@ -161,7 +163,7 @@ def _address(window: Any) -> int | None:
 def adapt_pygame(pygame: Any, session: Session, no_context: NoContext) -> None:
     """SDL makes the context, in a hidden window or with its offscreen driver."""
     display, event, clock = pygame.display, pygame.event, session.clock
-    real_set_mode, real_poll = display.set_mode, event.poll
+    real_set_mode, real_poll, real_peek = display.set_mode, event.poll, event.peek
 
     def set_mode(size: Any = (0, 0), flags: int = 0, depth: int = 0, *_: Any, **__: Any) -> Any:
         session.close()
@@ -183,7 +185,6 @@ def adapt_pygame(pygame: Any, session: Session, no_context: NoContext) -> None:
         clock.sleep(milliseconds / 1000)
         return milliseconds
 
-    real_peek = event.peek
     polls = {name: _after(on_poll, getattr(event, name)) for name in ("get", "pump", "peek")}
     poll = _after(on_poll, lambda *_, **__: real_poll())
     install({
@@ -241,11 +242,11 @@ def watch_toolkits(session: Session, no_context: NoContext, on_glut: Callable[[]
     is_headless = os.environ.get("PYOPENGL_PLATFORM") == "egl"
     glfw_adapter = HeadlessGlfwAdapter if is_headless else GlfwAdapter
     # Many programs import GLUT and never use it, so only its window counts.
-    glut = {"glutInit": lambda *_: None, "glutInitDisplayMode": lambda *_: on_glut()}
-    glut["glutCreateWindow"] = glut["glutInitWindowSize"] = glut["glutInitDisplayMode"]
+    windows = ("glutInitDisplayMode", "glutInitWindowSize", "glutCreateWindow")
+    glut = {"glutInit": lambda *_: None, **dict.fromkeys(windows, lambda *_: on_glut())}
     adapters: dict[str, Callable[[Any], object]] = {
         "glfw": lambda module: glfw_adapter(module, session, no_context),
         "pygame": lambda module: adapt_pygame(module, session, no_context),
         "OpenGL.GLUT": lambda module: install({module: glut}),
     }
-    sys.meta_path.insert(0, OnImport(adapters))
+    sys.meta_path.insert(0, OnImport(session, adapters))
