@@ -73,7 +73,7 @@ def _normal_mistake(view: View, light: Light) -> Mistake:
     cameras = [np.eye(3)]
     if pose.has_model:
         cameras += [one @ np.linalg.pinv(pose.tails[0][:3, :3]) for one in placements]
-    if is_shifted and is_made_by(inverse_transpose):
+    if is_shifted and (is_made_by(inverse_transpose) or is_made_by(np.asarray)):
         return mistakes.TRANSLATED
     if is_made_by(inverse_transpose):
         return mistakes.TWO_SPACES

@@ -118,12 +118,14 @@ def _placements(view: View, light: Light) -> list[Array]:
     if pose.has_model:
         return tails + pose.shapes()
 
+    if not view.matrices(view.makers(light)[0]):  # then all its matrices may be the camera's
+        tails.append(np.eye(3) if pose.inner is None else pose.inner[:3, :3])
     used = [inverse_transpose(normal_matrix)]
     if light.is_bulb:
         used.append(-light.way_map[:, :3])
     given = [view.draw.uniforms[name][:3, :3] for name in view.matrices(list(view.draw.uniforms))]
     shapes = pose.shapes([*used, normal_matrix, *filter(_is_regular, given), np.eye(3)])
-    if not shapes:
+    if not (shapes or tails):
         raise Unchecked(mistakes.SHAPE_UNKNOWN())
     # Any turn of eye space will do, but one that undoes the model-view's own is no accident.
     turned = [rotation_of(one @ np.linalg.pinv(eye)) @ eye for eye in shapes for one in used]

@@ -19,6 +19,7 @@ _ZERO = 1e-5  # of a matrix's largest entry; 32-bit floats leave this much
 class Pose:
     object_to_clip: Array
     chain: tuple[Array, ...] = ()  # its factors, where the shader is given them apart
+    inner: Array | None = None  # the part of the last that the shader makes by itself
 
     @cached_property
     def is_perspective(self) -> bool:

@@ -12,6 +12,7 @@ from lighting.tools.check import places
 from lighting.tools.check.surface import matters
 from lighting.tools.check.verdict import Cause, cause_of
 from lighting.tools.check.view import Unchecked, View
+from lighting.tools.glsl.tree import BASIC_TYPE
 from lighting.tools.messages import mistakes
 
 _ALIKE_NAMES = 0.7  # difflib's ratio: a slip of a letter or two, or a shortened word
@@ -76,16 +77,11 @@ def lost_values(snapshot: Snapshot, views: list[View]) -> Iterator[Cause]:
 
 def _unmatched_varyings(draw: Draw) -> Iterator[Cause]:
     vertex, fragment = variant(draw).shaders
+    handed_on = set(re.findall(r"\w+", vertex.code))
     for variable in fragment.globals_with("varying") + fragment.globals_with("in"):
-        is_by_name = "location" not in fragment.code.partition(variable.name)[0].rpartition(";")[2]
-        is_plain = variable.type.startswith(("vec", "float", "mat"))
-        if (
-            is_by_name
-            and is_plain
-            and variable.name in fragment.used
-            and variable.name
-            not in vertex.code.replace(",", " ").replace(";", " ").replace("[", " ").split()
-        ):
+        # One with a location, or in a block, is matched by that.
+        is_by_name = "location" not in variable.qualifiers and BASIC_TYPE.fullmatch(variable.type)
+        if is_by_name and variable.name in fragment.used and variable.name not in handed_on:
             place = places.in_shader(draw, fragment, variable.identifier)
             yield cause_of(mistakes.NO_SUCH_VARYING, place, name=variable.name)
 
@@ -116,22 +112,11 @@ def never_fed(view: View, name: str) -> Cause:
 def _misspelling(view: View, name: str) -> tuple[str, Place | None] | None:
     """A name that was looked up in vain, that no shader declares, and that is like this one."""
     snapshot, draw = view.inspector.snapshot, view.draw
-    declared = view.replay.uniforms(draw).keys() | {
-        variable.name
-        for shader in variant(draw).shaders
-        for variable in shader.variables
-        if not variable.scope
-    }
-    fields = {
-        field.name
-        for shader in variant(draw).shaders
-        for one in shader.structs.values()
-        for field in one
-    }
+    words = set(re.findall(r"\w+", " ".join(shader.code for shader in variant(draw).shaders)))
     asked = {
         one.lower(): one
         for one in snapshot.not_found
-        if one not in declared and not ("." in one and one.rpartition(".")[2] in fields)
+        if not words.issuperset(re.findall(r"[A-Za-z_]\w*", one))
     }
     for close in get_close_matches(name.lower(), asked, 1, _ALIKE_NAMES):
         others = [

@@ -91,9 +91,15 @@ def buffers_are_read_rightly(views: list[View]) -> Iterator[Fault]:
         if view.better_mesh:
             yield Fault(view)
             continue
+        position, drawn = view.draw.attributes[view.position], view.draw.elements
         for name, attribute in view.draw.attributes.items():
-            if mesh.overruns(attribute, view.draw.elements):
-                yield Fault(view, subject=name)
+            if mesh.overruns(attribute, drawn):
+                # Vertices past the end of a whole mesh make no triangles.
+                held = mesh.whole_buffer(position, drawn)
+                is_spare = held.count < drawn.count and not mesh.overruns(attribute, held)
+                yield Fault(
+                    view, subject=name, shows=not (is_spare and mesh.is_closed(position, held))
+                )
         for name, other in mesh.straddling(view.draw):
             is_known = view.mesh and view.draw.attributes[name] in view.mesh[:2]
             yield Fault(view, subject=other if is_known else name)

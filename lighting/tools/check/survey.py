@@ -79,7 +79,7 @@ def why_not_placed(view: View) -> str:
 def left_out(views: list[View], frames: list[Frame]) -> Iterator[str]:
     """Lighting that is there, and that no measure has seen."""
     for view in views:
-        if not view.lights and view.has_unread_light:
+        if all(one.way_map is None for one in view.normal_dots) and view.has_unread_light:
             yield mistakes.NO_DOT_OF_A_NORMAL()
         for one in view.normal_dots if len(view.samples) else ():
             if one.way_map is None and one.is_gradual and np.isfinite(one.ways).any():

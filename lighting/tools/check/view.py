@@ -81,11 +81,13 @@ class View:
         if whole is None:
             raise Unchecked(mistakes.NOT_BY_MATRICES())
         chain = [link.matrix(self.draw) for link in self.roles.chain]
-        if chain and differ(whole, np.linalg.multi_dot([*chain, np.eye(4)])):
-            bare = self.draw.with_uniforms({link.name: np.eye(4) for link in self.roles.chain})
-            rest = object_to_clip(self.replay, bare, self.position)  # such as a scale or an offset
-            chain = [] if rest is None else [*chain[:-1], chain[-1] @ rest]
-        return Pose(whole, tuple(chain))
+        if not chain or not differ(whole, np.linalg.multi_dot([*chain, np.eye(4)])):
+            return Pose(whole, tuple(chain))
+        bare = self.draw.with_uniforms({link.name: np.eye(4) for link in self.roles.chain})
+        inner = object_to_clip(self.replay, bare, self.position)
+        return (
+            Pose(whole) if inner is None else Pose(whole, (*chain[:-1], chain[-1] @ inner), inner)
+        )
 
     @cached_property
     def object_box(self) -> Array:
