@@ -1,16 +1,18 @@
 """Small edits to a learner's shaders, to try as repairs."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lighting.tools.capture.replay import variant
-from lighting.tools.capture.snapshot import Draw, Place
+from lighting.tools.capture.snapshot import Draw
 from lighting.tools.check import places
 from lighting.tools.check.lights import Light
-from lighting.tools.glsl.flow import Step, name_of
+from lighting.tools.check.view import View
+from lighting.tools.glsl.flow import Name, Step, name_of
 from lighting.tools.glsl.tree import Edit, Shader, child, descendants, instead
 
 
@@ -27,19 +29,11 @@ class Rewrite(NamedTuple):
     def new(self) -> str:
         return " ".join(self.edits[0].text.split())
 
-    def place(self, draw: Draw) -> Place | None:
-        return places.in_shader(draw, self.shader, self.node)
-
-    def apply(self, draw: Draw) -> Draw:
-        text = self.shader.source_with(self.edits)
+    def apply(self, view: View) -> Draw:
+        draw, text = view.draw, self.shader.source_with(self.edits)
         if self.shader.is_vertex:
             return replace(draw, vertex=replace(draw.vertex, text=text))
         return replace(draw, fragment=replace(draw.fragment, text=text))
-
-
-def rewrite(shader: Shader, node: Node, template: str) -> Rewrite:
-    """`{}` stands for the code as it is."""
-    return Rewrite(shader, node, (instead(node, template.replace("{}", shader.text(node))),))
 
 
 class Paths:
@@ -47,65 +41,70 @@ class Paths:
 
     def __init__(self, draw: Draw, light: Light) -> None:
         self._flow = variant(draw).flow
-        self.shader = variant(draw).shaders[0 if light.dot.in_vertex_shader else 1]
-        self.call = light.dot.node
-        arguments = child(self.call, "arguments").named_children
+        shader = variant(draw).shaders[0 if light.dot.in_vertex_shader else 1]
+        self.dot = Step(shader, light.dot.node, "", "float")
+        self.place = places.in_shader(draw, shader, light.dot.node)
+        arguments = child(light.dot.node, "arguments").named_children
         self.normal = self._behind(arguments[light.side])
         self.way = self._behind(arguments[1 - light.side])
-        self.after = self._flow.out_of(self.shader, self.call)
+        self.after = self._flow.out_of(shader, light.dot.node)
+
+    @property
+    def is_divided(self) -> bool:
+        """Whether the line of the `dot` goes on to divide by a length."""
+        text = self.dot.shader.text(self.after[0].value) if self.after else ""
+        return bool(re.search(r"dot.*/.*(length|distance|sqrt)", text, re.DOTALL))
+
+    def last_steps(self, steps: list[Step]) -> list[Step]:
+        """Where a vector is best put right: where its own shader makes it, or else in the `dot`."""
+        own = [step for step in steps if step.shader is self.dot.shader and step.type == "vec3"]
+        return [step for step in own[::-1] if not step.is_argument][:2] + steps[-1:]
 
     def _behind(self, argument: Node) -> list[Step]:
         """The argument itself comes last. What also moves the vertex is left out."""
-        last = Step(self.shader, argument, "", "", "vec3", True)
+        last = Step(self.dot.shader, argument, "", "vec3", is_argument=True)
         placing = self._flow.into(["gl_Position"])
         return [step for step in self._flow.into(last.reads) if step not in placing] + [last]
 
 
-def nodes_in(steps: Iterable[Step], *types: str) -> Iterator[tuple[Shader, Node]]:
-    seen = set()
-    for step in steps:
-        for node in descendants(step.value, *types):
-            if node.id not in seen:
-                seen.add(node.id)
-                yield step.shader, node
-
-
-def operations(steps: Iterable[Step], operator: str, arity: int) -> Iterator[tuple[Shader, Node]]:
-    for shader, node in nodes_in(steps, "unary_expression" if arity == 1 else "binary_expression"):
-        if shader.text(child(node, "operator")) == operator:
-            yield shader, node
+def wrapped(steps: Iterable[Step], template: str) -> list[Rewrite]:
+    return [
+        _rewrite(one.shader, one.value, template.format(one.shader.text(one.value)))
+        for one in steps
+    ]
 
 
 def with_operands(steps: Iterable[Step], operator: str, template: str) -> Iterator[Rewrite]:
     """Each use of a binary operator, as the template has it with its two operands."""
-    for shader, node in operations(steps, operator, 2):
-        left, right = (shader.text(child(node, side)) for side in ("left", "right"))
+    for shader, node in _nodes(steps, "binary_expression"):
+        left, sign, right = map(shader.text, node.children)
         if child(node, "left").type == "binary_expression" and template.startswith("{1}"):
             left = f"({left})"
-        yield rewrite(shader, node, template.format(left, right))
+        if sign == operator:
+            yield _rewrite(shader, node, template.format(left, right))
 
 
 def without_minus(steps: Iterable[Step]) -> Iterator[Rewrite]:
-    for shader, node in operations(steps, "-", 1):
-        yield rewrite(shader, node, shader.text(child(node, "argument")))
+    for shader, node in _nodes(steps, "unary_expression"):
+        sign, operand = map(shader.text, node.children)
+        if sign == "-":
+            yield _rewrite(shader, node, operand)
 
 
-def with_argument(steps: Iterable[Step], function: str, template: str) -> Iterator[Rewrite]:
+def with_arguments(steps: Iterable[Step], function: str, template: str) -> Iterator[Rewrite]:
     """Each call of a function, as the template has it with that call's arguments."""
-    for shader, node in nodes_in(steps, "call_expression"):
-        arguments = [shader.text(one) for one in child(node, "arguments").named_children]
-        if (
-            shader.text(child(node, "function")) == function
-            and len(arguments) > template.count("{") - 1
-        ):
-            yield rewrite(shader, node, template.format(*arguments))
+    for shader, node in _nodes(steps, "call_expression"):
+        if shader.text(child(node, "function")) == function:
+            arguments = map(shader.text, child(node, "arguments").named_children)
+            yield _rewrite(shader, node, template.format(*arguments))
 
 
-def reading(steps: Iterable[Step], names: set[object]) -> list[tuple[Shader, Node]]:
+def reading(steps: Iterable[Step], names: Container[Name]) -> list[tuple[Shader, Node]]:
     """Where the vertex shader reads those variables."""
+    uses = _nodes(steps, "identifier")
     return [
         (shader, node)
-        for shader, node in nodes_in(steps, "identifier")
+        for shader, node in uses
         if shader.is_vertex and name_of(shader, node) in names
     ]
 
@@ -121,3 +120,12 @@ def through_matrices(uses: list[tuple[Shader, Node]], function: str, body: str) 
     start = len(shader.code) - len(shader.code.lstrip())
     calls = [instead(node, f"{function}({shader.text(node)})") for _, node in uses]
     return Rewrite(shader, first, (*calls, Edit(start, start, header)))
+
+
+def _rewrite(shader: Shader, node: Node, text: str) -> Rewrite:
+    return Rewrite(shader, node, (instead(node, text),))
+
+
+def _nodes(steps: Iterable[Step], kind: str) -> list[tuple[Shader, Node]]:
+    found = ((step.shader, node) for step in steps for node in descendants(step.value, kind))
+    return list(dict.fromkeys(found))

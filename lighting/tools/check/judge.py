@@ -15,7 +15,7 @@ from lighting.tools.check.verdict import Cause, Verdict, cause_of
 from lighting.tools.check.view import Inspector, Unchecked, View
 from lighting.tools.messages import mistakes
 
-_MOST_CAUSES = 6
+_MOST_REPAIRS = 8
 _VIEWS_TO_PROVE = 6  # besides the one at fault; in one pose, a wrong repair can work by luck
 
 
@@ -52,42 +52,36 @@ def _judge_draws(inspector: Inspector, verdict: Verdict) -> None:
     if not views or verdict.causes:
         return
 
-    first_fault = _explain(inspector, views, verdict)
-    if first_fault:
-        verdict.theirs, verdict.moment = first_fault.view.frame.pixels, first_fault.view.frame.label
-    elif not verdict.causes:
+    _explain(inspector, views, verdict)
+    if not verdict.causes:
         _conclude(inspector, frames, verdict)
 
 
-def _explain(inspector: Inspector, views: dict[Draw, View], verdict: Verdict) -> Fault | None:
-    """Repair each fault in turn, so that the next can be seen. Returns the first."""
-    first = None
-    for _ in range(_MOST_CAUSES):
-        found = _first_fault(inspector.views, verdict)
-        if not found:
+def _explain(inspector: Inspector, views: dict[Draw, View], verdict: Verdict) -> None:
+    """Repair each fault in turn, so that the next can be seen."""
+    frame = None
+    for _ in range(_MOST_REPAIRS):
+        if not (found := _first_fault(inspector.views, verdict)):
             break
         measure, fault = found
-        repair = next(
-            (one for one in MEASURES[measure](fault) if _works(one, measure, fault)), None
-        )
-        if not repair:
+        if not (repair := _first_that_works(measure, fault)):
             verdict.unchecked.append(_why_no_verdict(measure, fault))
-            return first
-        first = first or fault
-        verdict.causes = _distinct_causes([*verdict.causes, repair.cause])
+            return
+        if frame is None:
+            frame = fault.view.frame
+            verdict.theirs, verdict.moment = frame.pixels, frame.label
+        cause = repair.cause._replace(witness=measured_witness(fault))
+        verdict.causes = _distinct_causes([*verdict.causes, cause])
         if not repair.apply or repair.is_guess:
-            verdict.causes[-1] = verdict.causes[-1]._replace(witness=measured_witness(fault))
-            return first
+            return
         repaired = {view: _repaired(view, repair, fault) for view in inspector.views}
         views = {draw: repaired[view] for draw, view in views.items()}
         inspector.views = _distinct(views.values())
-    if first:
+    if frame and not found:
         draws = {draw: view.draw for draw, view in views.items()}
-        is_opaque = not inspector.snapshot.shows_through
-        if picture := put_right(inspector.replay, first.view.frame, draws, is_opaque):
+        if picture := put_right(inspector.replay, frame, draws, inspector.snapshot.shows_through):
             verdict.put_right = picture.pixels
             verdict.causes[0] = verdict.causes[0]._replace(witness=picture.witness)
-    return first
 
 
 def _first_fault(views: list[View], verdict: Verdict) -> tuple[Measure, Fault] | None:
@@ -101,9 +95,8 @@ def _first_fault(views: list[View], verdict: Verdict) -> tuple[Measure, Fault] |
             return measure, max((f for f in shown if f.key == shown[0].key), key=_size)
         unseen += [(measure, fault) for fault in faults[:1]]
     for measure, fault in unseen:
-        for repair in (one for one in MEASURES[measure](fault) if _works(one, measure, fault)):
+        if repair := _first_that_works(measure, fault):
             verdict.notes.append(mistakes.NO_SYMPTOM(text=repair.cause.text))
-            break
     return None
 
 
@@ -112,6 +105,7 @@ def _placed(views: list[View], verdict: Verdict) -> list[View]:
     lit = [view for view in views if view.lights]
     for view in lit:
         view.light_to_view, view.lights_in_object_space = None, False
+        view.fits.clear()
     reasons = {view: survey.why_not_placed(view) for view in lit}
     placed = [view for view in lit if not reasons[view]]
     verdict.unchecked += [*filter(None, reasons.values()), *motion.tie_together(placed)]
@@ -128,6 +122,10 @@ def _repaired(view: View, repair: Repair, fault: Fault) -> View:
     assert repair.apply
     is_concerned = view.program == fault.view.program or repair.cause.kind == "depth"
     return view.repaired(repair.apply(view)) if is_concerned else view
+
+
+def _first_that_works(measure: Measure, fault: Fault) -> Repair | None:
+    return next((one for one in MEASURES[measure](fault) if _works(one, measure, fault)), None)
 
 
 def _works(repair: Repair, measure: Measure, fault: Fault) -> bool:
@@ -151,14 +149,13 @@ def _works(repair: Repair, measure: Measure, fault: Fault) -> bool:
 
 def _why_no_verdict(measure: Measure, fault: Fault) -> str:
     if measure is shading.something_is_lit:
-        return (
-            mistakes.NO_LIGHT_SHOWS() if fault.view.normal_dots else mistakes.NO_DOT_OF_A_NORMAL()
-        )
+        has_light = any(one.way_map is not None for one in fault.view.normal_dots)
+        return mistakes.NO_LIGHT_SHOWS() if has_light else mistakes.NO_DOT_OF_A_NORMAL()
     if fault.light:
-        return mistakes.MAY_DIVIDE(normal=fault.light.names[0], way=fault.light.names[1])
-    return (
-        mistakes.UNKNOWN_LAYOUT(name=fault.subject) if fault.subject else mistakes.UNKNOWN_CAMERA()
-    )
+        return mistakes.NOT_FOLLOWED(normal=fault.light.names[0], way=fault.light.names[1])
+    if fault.subject:
+        return mistakes.UNKNOWN_LAYOUT(name=fault.subject)
+    return mistakes.UNKNOWN_CAMERA()
 
 
 def _conclude(inspector: Inspector, frames: list[Frame], verdict: Verdict) -> None:

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
 from lighting.tools.capture.replay import variant
 from lighting.tools.capture.snapshot import Attribute, Draw
 from lighting.tools.check import edits, places, shading, surface
-from lighting.tools.check.edits import Paths, rewrite
+from lighting.tools.check.edits import Paths
 from lighting.tools.check.fault import Fault
 from lighting.tools.check.mesh import GOOD_FIT
-from lighting.tools.check.repair import Repair, by_rewrite, on_its_mesh
+from lighting.tools.check.repair import Repair, by_rewrites, on_its_mesh
 from lighting.tools.check.running import never_fed, never_set
 from lighting.tools.check.surface_repairs import with_face_normals
 from lighting.tools.check.verdict import cause_of
 from lighting.tools.check.view import View
 from lighting.tools.glsl.flow import name_of
 from lighting.tools.glsl.notes import Dot
-from lighting.tools.glsl.tree import child, descendants, instead
+from lighting.tools.glsl.tree import child, descendants
 from lighting.tools.messages import mistakes
 from lighting.tools.vectors import lengths
 
@@ -80,44 +79,39 @@ def reversed_light(fault: Fault) -> Iterator[Repair]:
     view, light = fault.view, fault.light
     assert light
     if fault.subject == "unset":
-        name = min(view.draw.unset & set(view.makers(light)[1]))
-        yield Repair(never_set(view, name))
-    paths, (normal, way) = Paths(view.draw, light), light.names
+        yield Repair(never_set(view, min(view.draw.unset & set(view.makers(light)[1]))))
+    paths = Paths(view.draw, light)
     if shading.normal_sign(view, light) < 0:
-        for edit in edits.without_minus(paths.normal):
-            yield by_rewrite(view, edit, mistakes.NORMAL_NEGATED, normal=normal)
+        yield from by_rewrites(fault, edits.without_minus(paths.normal), mistakes.NORMAL_NEGATED)
         name = light.attribute
         cause = cause_of(mistakes.NORMALS_INWARD, places.upload(view.draw, name), name=name)
-        yield Repair(cause, on_its_mesh(view, lambda one: _negated(one, name)))
+        yield Repair(cause, on_its_mesh(view, partial(_negated, name)))
     if light.is_negated:
-        for edit in chain(
-            edits.without_minus(paths.after), edits.with_operands(paths.after, "-", "{0} + {1}")
-        ):
-            yield by_rewrite(view, edit, mistakes.COSINE_NEGATED, normal=normal, way=way)
+        sums = edits.with_operands(paths.after, "-", "{0} + {1}")
+        yield from by_rewrites(
+            fault, [*edits.without_minus(paths.after), *sums], mistakes.COSINE_NEGATED
+        )
 
-    defining = next((step for step in paths.way[::-1] if not step.is_argument), paths.way[-1])
-    negation = rewrite(defining.shader, defining.value, "-({})")
+    minuses = list(edits.without_minus(paths.way))
+    negations = edits.wrapped(paths.last_steps(paths.way), "-({})")
     if light.is_bulb:
-        for edit in chain(
-            edits.without_minus(paths.way),
-            edits.with_operands(paths.way, "-", "{1} - {0}"),
-            edits.with_operands(paths.way, "+", "{0} - {1}"),
-            [negation],
-        ):
-            yield by_rewrite(view, edit, mistakes.FROM_THE_BULB, way=way)
-        yield Repair(cause_of(mistakes.WAY_UNEXPLAINED, negation.place(view.draw), way=way))
+        swaps = edits.with_operands(paths.way, "-", "{1} - {0}")
+        differences = edits.with_operands(paths.way, "+", "{0} - {1}")
+        yield from by_rewrites(
+            fault, [*minuses, *swaps, *differences, *negations], mistakes.FROM_THE_BULB
+        )
+        yield Repair(cause_of(mistakes.WAY_UNEXPLAINED, paths.place, way=light.names[1]))
         return
 
-    name, minuses = shading.ARTICLES_DIRECTION, list(edits.without_minus(paths.way))
-    if shading.is_articles(view, light) and minuses and view.draw.uniforms[name][1] > 0:
+    name = shading.ARTICLES_DIRECTION
+    if minuses and shading.is_articles(view, light) and view.draw.uniforms[name][1] > 0:
         cause = cause_of(mistakes.SENT_UPWARD, places.upload(view.draw, name), name=name)
         yield Repair(cause, lambda one: one.draw.with_uniforms({name: -one.draw.uniforms[name]}))
     mistake = mistakes.FROM_BELOW if fault.subject == "below" else mistakes.FROM_BEHIND
-    for edit in [*minuses, negation, rewrite(paths.shader, paths.way[-1].value, "-({})")]:
-        yield by_rewrite(view, edit, mistake, way=way)
+    yield from by_rewrites(fault, [*minuses, *negations], mistake)
 
 
-def _negated(view: View, name: str) -> Draw:
+def _negated(name: str, view: View) -> Draw:
     attribute = view.draw.attributes[name]
     table = -attribute.fetch(np.arange(len(attribute.table)))[:, :3]
     return view.draw.with_attributes({name: Attribute.of(table, attribute.place)})
@@ -126,110 +120,59 @@ def _negated(view: View, name: str) -> Draw:
 def not_unit(fault: Fault) -> Iterator[Repair]:
     view, light = fault.view, fault.light
     assert light
-    paths, name = Paths(view.draw, light), light.attribute
-    if (
-        "/"
-        in paths.shader.text(paths.after[0].value if paths.after else paths.call).partition("dot")[
-            2
-        ]
-    ):
-        return  # it may divide by the lengths, and keep no number that we could read
-    is_position = np.array_equal(view.samples.corners[name], view.samples.corners[view.position])
-    if is_position and name != view.position and view.mesh and view.mesh.fit() < GOOD_FIT:
+    paths, name, corners = Paths(view.draw, light), light.attribute, view.samples.corners
+    if paths.is_divided:
+        return  # perhaps by the lengths, with no number kept that we could read
+    is_position = name != view.position and np.array_equal(corners[name], corners[view.position])
+    if is_position and view.mesh and view.mesh.fit() < GOOD_FIT:
         cause = cause_of(mistakes.POSITIONS_FOR_NORMALS, places.upload(view.draw, name), name=name)
-        yield Repair(cause, on_its_mesh(view, lambda one: with_face_normals(one, name)))
+        yield Repair(cause, on_its_mesh(view, partial(with_face_normals, name)))
 
-    found = []
-    for vector, vectors, steps in zip(
-        light.names, (light.normals, light.ways), (paths.normal, paths.way), strict=True
-    ):
-        errors = np.nan_to_num(abs(lengths(vectors) - 1))
-        found.append((errors.max(), vector, f"{lengths(vectors)[errors.argmax()]:.3g}", steps))
-    found.sort(key=lambda one: -one[0])
-    (_, vector, length, steps), (_, _, _, other_steps) = found
-    own = [step for step in steps[::-1] if step.shader is paths.shader and not step.is_argument]
-    for step in [*own[:3], steps[-1]]:
-        if step.type == "vec3":
-            edit = rewrite(step.shader, step.value, "normalize({})")
-            yield by_rewrite(view, edit, mistakes.NOT_UNIT, vector=vector, length=length)
-    both = [
-        instead(one[-1].value, f"normalize({paths.shader.text(one[-1].value)})")
-        for one in (steps, other_steps)
-    ]
-    yield by_rewrite(
-        view,
-        edits.Rewrite(paths.shader, paths.call, tuple(both)),
-        mistakes.NEITHER_UNIT,
-        vector=vector,
-        length=length,
-    )
-    yield Repair(
-        cause_of(
-            mistakes.NOT_A_COSINE,
-            places.in_shader(view.draw, paths.shader, paths.call),
-            normal=light.names[0],
-            way=light.names[1],
-        )
-    )
+    all_lengths = lengths(np.array([light.normals, light.ways]))
+    side, sample = np.unravel_index(np.nanargmax(abs(all_lengths - 1)), all_lengths.shape)
+    facts = {"vector": light.names[side], "length": f"{all_lengths[side, sample]:.3g}"}
+    steps = paths.last_steps(paths.way if side else paths.normal)
+    yield from by_rewrites(fault, edits.wrapped(steps, "normalize({})"), mistakes.NOT_UNIT, **facts)
+    both = edits.with_arguments([paths.dot], "dot", "dot(normalize({0}), normalize({1}))")
+    yield from by_rewrites(fault, both, mistakes.NOT_UNIT, **facts)
+    normal, way = light.names
+    yield Repair(cause_of(mistakes.NOT_A_COSINE, paths.place, normal=normal, way=way))
 
 
 def response(fault: Fault) -> Iterator[Repair]:
     view, light = fault.view, fault.light
     assert light
     paths = Paths(view.draw, light)
-    facts = dict(zip(("normal", "way"), light.names, strict=True))
-    if fault.subject == "falls":
-        mistake, candidates = (
-            mistakes.FALLS,
-            [
-                *edits.with_operands(paths.after, "-", "{0} + {1}"),
-                *edits.with_operands(paths.after, "-", "{1}"),
-                *edits.with_argument(paths.after, "cos", "{0}"),
-                *edits.without_minus(paths.after),
-            ],
-        )
+    clamped = edits.wrapped([paths.dot], "max({}, 0.0)")
+    if fault.subject == "negative":
+        yield from by_rewrites(fault, clamped, mistakes.STAYS_NEGATIVE)
     elif fault.subject == "mirrored":
-        mistake, candidates = (
-            mistakes.LOSES_SIGN,
-            list(edits.with_argument(paths.after, "abs", "max({0}, 0.0)")),
-        )
+        for_abs = edits.with_arguments(paths.after, "abs", "max({0}, 0.0)")
+        yield from by_rewrites(fault, [*for_abs, *clamped], mistakes.LOSES_SIGN)
     else:
-        mistake, candidates = mistakes.STAYS_NEGATIVE, []
-    candidates.sort(key=lambda edit: edit.old.startswith("1.0 -") and "+" in edit.new)
-    if fault.subject != "falls":
-        candidates.append(rewrite(paths.shader, paths.call, "max({}, 0.0)"))
-    for edit in candidates:
-        yield by_rewrite(view, edit, mistake, **facts)
-    yield Repair(
-        cause_of(
-            mistakes.RESPONSE_UNEXPLAINED,
-            places.sum_line(view.draw, light.dot.in_vertex_shader),
-            **facts,
-        )
-    )
+        candidates = [
+            *edits.with_operands(paths.after, "-", "{0} + {1}"),
+            *edits.with_operands(paths.after, "-", "{1}"),
+            *edits.with_arguments(paths.after, "cos", "{0}"),
+            *edits.without_minus(paths.after),
+        ]
+        yield from by_rewrites(fault, candidates, mistakes.FALLS)
+    normal, way = light.names
+    place = places.sum_line(view.draw, light.dot.in_vertex_shader)
+    yield Repair(cause_of(mistakes.RESPONSE_UNEXPLAINED, place, normal=normal, way=way))
 
 
 def saturated(fault: Fault) -> Iterator[Repair]:
-    view, light = fault.view, fault.light
-    assert light
-    level = f"{light.strongest[0.25][:3].max():.3g}"
-    yield Repair(
-        cause_of(
-            mistakes.SATURATED, places.sum_line(view.draw, light.dot.in_vertex_shader), level=level
-        )
-    )
+    assert fault.light
+    place = places.sum_line(fault.view.draw, fault.light.dot.in_vertex_shader)
+    level = f"{fault.light.strongest[0.25][:3].max():.3g}"
+    yield Repair(cause_of(mistakes.SATURATED, place, level=level))
 
 
 def alpha(fault: Fault) -> Iterator[Repair]:
-    view, light = fault.view, fault.light
-    assert light
-    level = f"{max(light.strongest[0][3], 0):.2g}"
-    for step in Paths(view.draw, light).after:
-        if step.type == "vec4" and not step.is_argument:
-            yield by_rewrite(
-                view,
-                rewrite(step.shader, step.value, "vec4(({}).rgb, 1.0)"),
-                mistakes.ALPHA,
-                level=level,
-            )
-    yield Repair(cause_of(mistakes.ALPHA, places.sum_line(view.draw, False), level=level))
+    assert fault.light
+    draw, level = fault.view.draw, f"{max(fault.light.strongest[0][3], 0):.2g}"
+    steps = [step for step in Paths(draw, fault.light).after if step.type == "vec4"]
+    opaque = edits.wrapped(steps, "vec4(({}).rgb, 1.0)")
+    yield from by_rewrites(fault, opaque, mistakes.ALPHA, level=level)
+    yield Repair(cause_of(mistakes.ALPHA, places.sum_line(draw, False), level=level))

@@ -57,6 +57,11 @@ class Light:
     def is_bulb(self) -> bool:
         return self.way_map is not None and bool(self.way_map[:, :3].any())
 
+    @property
+    def direction(self) -> Array:
+        """The way to a directional light."""
+        return np.zeros(3) if self.way_map is None else self.way_map[:, 3]
+
     @cached_property
     def cosines(self) -> Array:
         return dots(unit(self.normals), unit(self.ways))

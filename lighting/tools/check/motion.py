@@ -25,6 +25,9 @@ def tie_together(views: list[View]) -> Iterator[str]:
                 view.lights_in_object_space = True
         elif not group[0].pose.has_model:
             yield from _share_a_camera(group)
+        for view in group:
+            if view.lights_in_object_space or view.light_to_view is not None:
+                view.fits.clear()
 
 
 def by_program(views: list[View]) -> list[list[View]]:
@@ -39,7 +42,7 @@ def object_light(view: View, light: Light) -> Array:
     assert light.way_map is not None
     if light.is_bulb:
         return np.append(np.linalg.pinv(light.way_map[:, :3]) @ -light.way_map[:, 3], 1)
-    return np.append(unit(light.normal_map[:, :3].T @ light.way_map[:, 3]), 0)
+    return np.append(unit(light.normal_map[:, :3].T @ light.direction), 0)
 
 
 def is_steady(series: list[Array]) -> bool:

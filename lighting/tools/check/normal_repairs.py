@@ -12,7 +12,7 @@ from lighting.tools.check.fault import Fault
 from lighting.tools.check.lights import Light
 from lighting.tools.check.placement import best_fit
 from lighting.tools.check.pose import SAME_WAY, alike, inverse_transpose, is_rigid
-from lighting.tools.check.repair import Repair, by_rewrite
+from lighting.tools.check.repair import Repair, by_rewrites
 from lighting.tools.check.surface_repairs import reordered, transposing
 from lighting.tools.check.verdict import Cause, cause_of
 from lighting.tools.check.view import View
@@ -30,13 +30,13 @@ def normal(fault: Fault) -> Iterator[Repair]:
     paths, name = Paths(view.draw, light), light.names[0]
     mistake = _normal_mistake(view, light)
     if mistake is mistakes.NORMALS_STALE:
-        yield from reordered(view)
+        yield from reordered(fault)
     sent = _sent_matrix(view, light)
     if sent and sent in view.makers(light)[1] and mistake is mistakes.NOT_TRANSPOSED:
         yield transposing(view, [sent])
     if mistake is mistakes.TRANSLATED:
-        for rewrite in edits.with_argument(paths.normal, "vec4", "vec4({0}, 0.0)"):
-            yield by_rewrite(view, rewrite, mistakes.W_IS_ONE, normal=name)
+        directions = edits.with_arguments(paths.normal, "vec4", "vec4({0}, 0.0)")
+        yield from by_rewrites(fault, directions, mistakes.W_IS_ONE)
 
     if sent and sent not in view.makers(light)[1]:
         place = places.upload(view.draw, sent)
@@ -47,17 +47,10 @@ def normal(fault: Fault) -> Iterator[Repair]:
         cause = cause._replace(
             help=mistakes.NAME_DECIDED(help=cause.help, matrix=view.taken_for_object)
         )
-
-    def matrices(one: View, same: Light) -> tuple[Array, Array]:
-        """Give it the true normal, by way of undoing all that the shader does to it."""
-        placed = inverse_transpose(best_fit(one, same).placement)
-        return _as_4x4(placed), np.linalg.pinv(_as_4x4(same.normal_map))
-
     if uses := edits.reading(paths.normal, {light.attribute}):
         body = "(B * vec4(normalize(mat3(A) * v), 1.0)).xyz"
-        yield _mending(
-            cause, light, edits.through_matrices(uses, _NORMAL_MEND, body), _NORMAL_MEND, matrices
-        )
+        rewrite = edits.through_matrices(uses, _NORMAL_MEND, body)
+        yield _mending(cause, light, rewrite, _NORMAL_MEND, _true_normal)
     yield Repair(cause_of(mistakes.NORMAL_UNEXPLAINED, place, normal=name))
 
 
@@ -122,32 +115,36 @@ def way(fault: Fault) -> Iterator[Repair]:
     matrices = view.matrices(view.makers(light)[1])
     for sent in set(matrices) - set(view.roles.placing):
         yield transposing(view, [sent])
-    for rewrite in edits.with_operands(paths.way, "*", "{1} * {0}"):
-        if rewrite.old.rpartition("* ")[2] in matrices:
-            yield by_rewrite(view, rewrite, mistakes.WRONG_SIDE)
-    for rewrite in edits.with_argument(paths.way, "vec4", "vec4({0}, 1.0)"):
-        if rewrite.old.rstrip(".0) ").endswith(","):
-            yield by_rewrite(view, rewrite, mistakes.W_IS_ZERO, way=name)
+    swaps = edits.with_operands(paths.way, "*", "{1} * {0}")
+    from_the_left = [one for one in swaps if one.new.partition(" ")[0] in matrices]
+    yield from by_rewrites(fault, from_the_left, mistakes.WRONG_SIDE)
+    points = edits.with_arguments(paths.way, "vec4", "vec4({0}, 1.0)")
+    yield from by_rewrites(fault, [one for one in points if one.new != one.old], mistakes.W_IS_ZERO)
 
     placing = variant(view.draw).flow.into(["gl_Position"])
-    positions: set[object] = {step.target for step in placing if step.type in ("vec3", "vec4")}
-    uses = edits.reading(paths.way, {view.position, *positions})
-    place = places.in_shader(view.draw, *uses[0]) if uses else None
-    cause = cause_of(mistakes.POSITION_STALE, place, way=name)
-    placements: list[Callable[[View, Light], Array]] = [
-        lambda one, same: (one.pose.tails or [np.eye(4)])[0],
-        lambda one, same: _as_4x4(best_fit(one, same).placement),
-    ]
-    for placement in placements if uses else ():
+    positions = {step.target for step in placing if step.type in ("vec3", "vec4")}
+    place = paths.place
+    if uses := edits.reading(paths.way, {view.position, *positions}):
+        place = places.in_shader(view.draw, *uses[0])
+        cause = cause_of(mistakes.POSITION_STALE, place, way=name)
         rewrite = edits.through_matrices(uses, _POSITION_MEND, "(A * vec4(v, 1.0)).xyz")
-        yield _mending(
-            cause,
-            light,
-            rewrite,
-            _POSITION_MEND,
-            lambda *pair, to=placement: (to(*pair), np.eye(4)),
-        )
+        for matrices_of in _model_matrix, _normals_placement:
+            yield _mending(cause, light, rewrite, _POSITION_MEND, matrices_of)
     yield Repair(cause_of(mistakes.WAY_UNEXPLAINED, place, way=name))
+
+
+def _model_matrix(view: View, _: Light) -> tuple[Array, Array]:
+    return view.pose.tails[0] if view.pose.tails else np.eye(4), np.eye(4)
+
+
+def _normals_placement(view: View, light: Light) -> tuple[Array, Array]:
+    return _as_4x4(best_fit(view, light).placement), np.eye(4)
+
+
+def _true_normal(view: View, light: Light) -> tuple[Array, Array]:
+    """The inverse-transpose, and then what undoes all that the shader does to a normal."""
+    placed = inverse_transpose(best_fit(view, light).placement)
+    return _as_4x4(placed), np.linalg.pinv(_as_4x4(light.normal_map))
 
 
 def riding_light(fault: Fault) -> Iterator[Repair]:
@@ -172,9 +169,7 @@ def _mending(
         for same in view.lights:
             if same.key == light.key:
                 first, second = matrices(view, same)
-        return rewrite.apply(view.draw).with_uniforms(
-            {f"{function}_a": first, f"{function}_b": second}
-        )
+        return rewrite.apply(view).with_uniforms({f"{function}_a": first, f"{function}_b": second})
 
     return Repair(cause, apply)
 

@@ -4,7 +4,7 @@ A placement is the 3×3 map from object space to the space that the shader light
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +20,7 @@ class Fit:
     view: View
     light: Light
     placement: Array
+    left_out: Array | None  # what a position lacks, before it meets the bulb
 
     @cached_property
     def _placed_normals(self) -> Array:
@@ -51,8 +52,8 @@ class Fit:
         way_map, points = self.light.way_map, self.view.object_points
         if way_map is None or not self.light.is_bulb:
             return unit(self.light.ways)
-        if (left_out := self._left_out) is not None:
-            return unit(transform(way_map, transform(left_out, points)))
+        if self.left_out is not None:
+            return unit(transform(way_map, transform(self.left_out, points)))
         centre = self.view.object_box.mean(axis=0)
         scale = np.linalg.norm(way_map[:, :3]) / np.linalg.norm(self.placement)
         offsets = (points - centre) @ self.placement.T * scale * self.way_sign
@@ -66,54 +67,52 @@ class Fit:
     def way_error(self) -> float:
         return _gap(self.light.ways, self.true_ways)
 
-    @cached_property
-    def _left_out(self) -> Array | None:
-        """The model matrix, or its translation, if the way to a bulb takes no notice of it."""
-        view, light = self.view, self.light
-        if not view.pose.has_model or view.lights_in_object_space:
-            return None
-        link, makers = view.roles.chain[-1], view.matrices(view.makers(light)[1])
-        if set(makers) - set(view.roles.placing):  # another matrix may stand in for it
-            return None
-        model = link.matrix(view.draw)
-        if link.name not in makers:
-            return None if np.allclose(model, np.eye(4)) else model
-        if not model[:3, 3].any():
-            return None
-        left_out = np.eye(4)
-        left_out[:3, 3] = np.linalg.pinv(model[:3, :3]) @ model[:3, 3]
-        moved = model @ left_out
-        ways = view.vectors(light, {link.name: moved.T if link.is_transposed else moved})[1]
-        return left_out if np.array_equal(ways, view.vectors(light, {})[1]) else None
-
 
 def best_fit(view: View, light: Light) -> Fit:
     """If the two vectors fit two placements, the one that has not been left unturned is meant."""
-    fits = _fits(view, light, view.light_to_view is None, view.lights_in_object_space)
 
     def rank(fit: Fit) -> tuple[int, bool, bool, bool]:
         misses = int(fit.normal_error > SAME_WAY) + int(fit.way_error > SAME_WAY)
         is_unturned = not view.pose.has_model and alike(fit.placement, np.eye(3))
         return misses, is_unturned, not is_rigid(fit.placement), fit.way_error > SAME_WAY
 
-    return min(fits, key=rank)
+    if light not in view.fits:
+        left_out = _left_out(view, light)
+        fits = [Fit(view, light, placement, left_out) for placement in _placements(view, light)]
+        view.fits[light] = min(fits, key=rank)
+    best: Fit = view.fits[light]
+    return best
 
 
-@lru_cache(maxsize=256)
-def _fits(view: View, light: Light, is_alone: bool, in_object_space: bool) -> list[Fit]:
-    if in_object_space:
-        placements = [np.eye(3)]
-    elif is_alone:
-        placements = _placements(view, light)
-    else:
-        assert view.light_to_view is not None
-        placements = [np.linalg.pinv(view.light_to_view) @ view.pose.object_to_view[:, :3]]
-    return [Fit(view, light, placement) for placement in placements]
+def _left_out(view: View, light: Light) -> Array | None:
+    """The model matrix, or its translation, if the way to a bulb takes no notice of it."""
+    if not (light.is_bulb and view.pose.has_model) or view.lights_in_object_space:
+        return None
+    link, makers = view.roles.chain[-1], view.matrices(view.makers(light)[1])
+    if set(makers) - set(view.roles.placing):  # another matrix may stand in for it
+        return None
+    model = link.matrix(view.draw)
+    if link.name not in makers:
+        return None if np.allclose(model, np.eye(4)) else model
+    if not model[:3, 3].any():
+        return None
+    shift = np.eye(4)
+    shift[:3, 3] = np.linalg.pinv(model[:3, :3]) @ model[:3, 3]
+    known, key = view.inspector.known, ("follows a shift", view.program, light.key)
+    if key not in known:
+        moved = (model @ shift).T if link.is_transposed else model @ shift
+        ways = (view.vectors(light, uniforms)[1] for uniforms in ({}, {link.name: moved}))
+        known[key] = not np.array_equal(*ways)
+    return None if known[key] else shift
 
 
 def _placements(view: View, light: Light) -> list[Array]:
     assert light.way_map is not None
     pose, normal_matrix = view.pose, light.normal_map[:, :3]
+    if view.lights_in_object_space:
+        return [np.eye(3)]
+    if view.light_to_view is not None:
+        return [np.linalg.pinv(view.light_to_view) @ pose.object_to_view[:, :3]]
     tails = [tail[:3, :3] for tail in pose.tails]
     if pose.has_model:
         return tails + pose.shapes()

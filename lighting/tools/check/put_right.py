@@ -22,7 +22,7 @@ class PutRight(NamedTuple):
 
 
 def put_right(
-    replay: Replay, frame: Frame, repaired: Mapping[Draw, Draw], is_opaque: bool
+    replay: Replay, frame: Frame, repaired: Mapping[Draw, Draw], shows_through: bool
 ) -> PutRight | None:
     """Where a replay cannot draw what the program drew, such as its lines, its own pixels stay."""
     draws = [draw for draw in frame.draws if not draw.is_offscreen and len(draw.elements.triangles)]
@@ -47,7 +47,7 @@ def put_right(
         ).clip(0, 1)
     elsewhere = np.where(was_covered, as_bytes(np.array(frame.background, float)), frame.pixels)
     pixels = np.where(is_covered, as_bytes(after), elsewhere)
-    if is_opaque:
+    if not shows_through:
         pixels[..., 3] = 255
     shown, right = over_white(frame.pixels)[..., :3], over_white(pixels)
     gaps = abs(shown.astype(int) - right[..., :3]).sum(axis=2)

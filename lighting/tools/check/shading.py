@@ -10,7 +10,7 @@ from lighting.tools.check.fault import Fault
 from lighting.tools.check.lights import COSINES, VISIBLE, Light
 from lighting.tools.check.motion import by_program, is_steady, object_light
 from lighting.tools.check.placement import best_fit
-from lighting.tools.check.pose import SAME_WAY, alike
+from lighting.tools.check.pose import SAME_WAY
 from lighting.tools.check.surface import is_inside_out
 from lighting.tools.check.view import View
 from lighting.tools.glsl.notes import TEXEL
@@ -47,26 +47,17 @@ def way_leads_to_one_place(views: list[View]) -> Iterator[Fault]:
 
 
 def light_stays_behind(views: list[View]) -> Iterator[Fault]:
-    """A light that goes through the model matrix turns with the object."""
-    for group in by_program([view for view in views if view.lights and view.pose.has_model]):
-        first, models = group[0], [view.pose.tails[0][:3, :3] for view in group]
-        if all(alike(models[0], model) for model in models):
-            continue
+    """A direction that goes through the model matrix turns with the object."""
+    for group in by_program([view for view in views if view.pose.has_model]):
+        first = group[0]
         for light in first.lights:
-            same = [object_light(*pair) for pair in each_light(group) if pair[1].key == light.key]
-            turns = len(same) == len(group) and is_steady(same) and not light.is_bulb
-            if turns and _changes_with_the_object(group, light):
+            pairs = [(view, one) for view, one in each_light(group) if one.key == light.key]
+            if any(one.is_bulb for _, one in pairs):
+                continue
+            swings = not is_steady([unit(one.direction) for _, one in pairs])
+            rides = swings and is_steady([object_light(*pair) for pair in pairs])
+            if rides and first.matrices(first.makers(light)[1]):
                 yield Fault(first, light)
-
-
-def _changes_with_the_object(group: list[View], light: Light) -> bool:
-    """And not only because it lies along the axis of the turn."""
-    ways = [
-        unit(one.way_map[:, 3])
-        for _, one in each_light(group)
-        if one.key == light.key and one.way_map is not None
-    ]
-    return not is_steady(ways) and bool(group[0].matrices(group[0].makers(light)[1]))
 
 
 def bulb_lights_the_side_towards_it(views: list[View]) -> Iterator[Fault]:
@@ -153,7 +144,7 @@ def is_articles(view: View, light: Light) -> bool:
 def _eye_way(view: View, light: Light) -> Array:
     """Where a directional light seems to be."""
     placement = best_fit(view, light).placement
-    object_way = np.linalg.pinv(placement) @ light.ways[0] * normal_sign(view, light)
+    object_way = np.linalg.pinv(placement) @ light.direction * normal_sign(view, light)
     return next((unit(eye @ object_way) for eye in view.pose.shapes([placement])), np.zeros(3))
 
 

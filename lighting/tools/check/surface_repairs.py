@@ -2,29 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations, permutations
 
 import numpy as np
 
 from lighting.tools.capture.replay import variant
-from lighting.tools.capture.snapshot import (
-    GEQUAL,
-    GREATER,
-    LEQUAL,
-    LESS,
-    TRIANGLES,
-    Attribute,
-    Draw,
-    Elements,
-    Place,
-)
+from lighting.tools.capture.snapshot import GEQUAL, GREATER, TRIANGLES, Attribute, Draw, Elements
 from lighting.tools.check import mesh, places, surface
 from lighting.tools.check.edits import Rewrite, reading
 from lighting.tools.check.fault import Fault
 from lighting.tools.check.motion import swings_round_the_eye
 from lighting.tools.check.pose import Pose, is_projection
-from lighting.tools.check.repair import Repair, by_rewrite, on_its_mesh
+from lighting.tools.check.repair import Repair, by_rewrites, on_its_mesh
 from lighting.tools.check.running import never_fed, never_set
 from lighting.tools.check.verdict import cause_of, listed, numbers_text
 from lighting.tools.check.view import View
@@ -32,7 +22,7 @@ from lighting.tools.glsl.tree import instead
 from lighting.tools.messages import mistakes
 from lighting.tools.vectors import Array, dots, face_normals, transform
 
-_NOWHERE = 3.0
+_NOWHERE = 3.0  # how far off the middle an object counts that cannot be seen at all
 _GL_TYPES = {"u1": "UNSIGNED_BYTE", "u2": "UNSIGNED_SHORT", "u4": "UNSIGNED_INT", "f4": "FLOAT"}
 
 
@@ -54,7 +44,7 @@ def viewport(fault: Fault) -> Iterator[Repair]:
 def camera(fault: Fault) -> Iterator[Repair]:
     view = fault.view
     yield from _transposed(view)
-    yield from reordered(view)
+    yield from reordered(fault)
     for link, matrix in zip(view.roles.chain, view.pose.chain, strict=False):
         place = places.upload(view.draw, link.name)
         if np.count_nonzero(matrix) == np.count_nonzero(matrix.diagonal()) and not matrix[3, 3]:
@@ -68,7 +58,7 @@ def camera(fault: Fault) -> Iterator[Repair]:
 
 def out_of_view(fault: Fault) -> Iterator[Repair]:
     view = fault.view
-    yield from reordered(view)
+    yield from reordered(fault)
     if len(view.roles.chain) == 1 and swings_round_the_eye(view.inspector.fellows(view)):
         name = view.roles.chain[0].name
         yield Repair(cause_of(mistakes.SWINGS, places.upload(view.draw, name), matrix=name))
@@ -89,16 +79,17 @@ def _out_of_view(view: View) -> Repair:
 
 def _transposed(view: View) -> Iterator[Repair]:
     draw, chain = view.draw, dict(zip(view.roles.chain, view.pose.chain, strict=False))
+    sent_at = {name: place[:2] for name, place in draw.set_at.items()}
     for count in range(1, min(len(chain), 4) + 1):
         for links in combinations(chain, count):
             if not surface.is_sound(_pose_of([m.T if n in links else m for n, m in chain.items()])):
                 continue
             names = [link.name for link in links]
             # If one line sends the whole chain transposed, it sends every matrix so.
-            lines = {_line(draw.set_at.get(name)) for name in names}
+            lines = {sent_at.get(name) for name in names}
             if count == len(chain) > 1 and len(lines) == 1:
                 others = [name for name in view.matrices(list(draw.uniforms)) if name not in names]
-                names += [name for name in others if _line(draw.set_at.get(name)) in lines]
+                names += [name for name in others if sent_at.get(name) in lines]
             yield transposing(view, names)
 
 
@@ -110,8 +101,9 @@ def transposing(view: View, names: list[str]) -> Repair:
     return Repair(cause_of(mistakes.TRANSPOSED, place, matrices=listed(names)), apply)
 
 
-def reordered(view: View) -> Iterator[Repair]:
+def reordered(fault: Fault) -> Iterator[Repair]:
     """The same matrices in another order, if that brings the object much nearer the middle."""
+    view = fault.view
     names = tuple(link.name for link in view.roles.chain)
     uses = reading(variant(view.draw).flow.into(["gl_Position"]), set(names))
     if not uses or len(view.pose.chain) != len(names) or len(names) > 4:
@@ -127,7 +119,9 @@ def reordered(view: View) -> Iterator[Repair]:
             others = dict(zip(names, order, strict=True))
             edits = tuple(instead(node, others[shader.text(node)]) for shader, node in uses)
             moved = listed([name for name in names if others[name] != name])
-            yield by_rewrite(view, Rewrite(*uses[-1], edits), mistakes.ORDER, matrices=moved)
+            yield from by_rewrites(
+                fault, [Rewrite(*uses[-1], edits)], mistakes.ORDER, matrices=moved
+            )
 
 
 def _pose_of(chain: list[Array]) -> Pose:
@@ -140,23 +134,16 @@ def _off_centre(view: View, pose: Pose) -> float:
     return min(max(abs(x), abs(y)), _NOWHERE) if abs(z) < 1 and surface.is_sound(pose) else _NOWHERE
 
 
-def _line(place: Place | None) -> object:
-    return place and place[:2]
-
-
 def misread(fault: Fault) -> Iterator[Repair]:
     view, draw, name = fault.view, fault.view.draw, fault.subject
     if (has := view.mesh) and (right := view.better_mesh):
-        if right.elements is not has.elements:
-            yield _index_type(view, right.elements)
-        else:
-            readings = {has.position: right.position, has.normal: right.normal}
-            changes = {
-                n: readings[one]
-                for n, one in draw.attributes.items()
-                if readings.get(one, one) is not one
-            }
-            yield _layout(view, changes)
+        readings = {has.position: right.position, has.normal: right.normal}
+        changes = {
+            n: new
+            for n, one in draw.attributes.items()
+            if (new := readings.get(one, one)) is not one
+        }
+        yield _layout(view, changes) if changes else _index_type(view, right.elements)
         return
 
     attribute, elements = draw.attributes[name], draw.elements
@@ -221,9 +208,6 @@ def depth(fault: Fault) -> Iterator[Repair]:
     if fault.subject == "near plane":
         name = next((link.name for link in fault.view.roles.chain), "")
         yield Repair(cause_of(mistakes.NEAR_PLANE, places.upload(draw, name)))
-    farther = (
-        (GREATER, GEQUAL) if fault.view.nearest_in_front.depth_function == LESS else (LESS, LEQUAL)
-    )
     mistake = mistakes.DEPTH_SETTINGS
     if fault.subject == "not cleared":
         mistake = mistakes.DEPTH_NOT_CLEARED
@@ -231,7 +215,7 @@ def depth(fault: Fault) -> Iterator[Repair]:
         mistake = mistakes.DEPTH_OFF
     elif not draw.has_depth_buffer:
         mistake = mistakes.NO_DEPTH_BUFFER
-    elif draw.depth_function in farther:
+    elif draw.depth_function in (GREATER, GEQUAL):
         mistake = mistakes.DEPTH_REVERSED
     yield Repair(cause_of(mistake, places.upload(draw)), lambda view: view.nearest_in_front)
 
@@ -262,18 +246,16 @@ def normals_data(fault: Fault) -> Iterator[Repair]:
     facts = {"name": name, "normal": numbers_text(normal), "point": numbers_text(point)}
     cause = cause_of(mistakes.NORMAL_OFF_ITS_FACE, places.upload(view.draw, name), **facts)
     if name != view.position:
-        yield Repair(cause, on_its_mesh(view, lambda one: with_face_normals(one, name)))
+        yield Repair(cause, on_its_mesh(view, partial(with_face_normals, name)))
     yield Repair(cause)
 
 
-def with_face_normals(view: View, name: str) -> Draw:
+def with_face_normals(name: str, view: View) -> Draw:
     draw, triangles = view.draw, view.draw.elements.triangles
     corners = mesh.corners_of(draw.attributes[view.position], triangles)
     faces = face_normals(corners)
-    outward = (
-        faces
-        * np.where(dots(faces, corners[:, 0] - view.object_box.mean(axis=0)) < 0, -1, 1)[:, None]
-    )
+    is_inward = dots(faces, corners[:, 0] - view.object_box.mean(axis=0)) < 0
+    outward = np.where(is_inward[:, None], -faces, faces)
     tables = {other: one.fetch(triangles) for other, one in draw.attributes.items()}
     tables[name] = np.repeat(outward, 3, axis=0)
     attributes = {

@@ -39,7 +39,8 @@ def frames_to_judge(snapshot: Snapshot) -> list[Frame]:
     # A first frame may be drawn before all is set, and nobody sees it.
     if len(frames) > 2 and frames[1].seconds > frames[0].seconds:
         frames = frames[1:]
-    count = max(_MOST_VIEWS // max((len(surfaces(frame)) for frame in frames), default=1), 2)
+    most_draws = max((len(surfaces(frame)) for frame in frames), default=1)
+    count = max(_MOST_VIEWS // most_draws, 2)
     numbers = np.linspace(0, len(frames) - 1, min(count, len(frames))).round().astype(int)
     return [frames[number] for number in numbers]
 

@@ -53,6 +53,11 @@ class View:
     lights_in_object_space: bool = False
     taken_for_object: str = ""  # a moving matrix whose name had to decide that
 
+    @cached_property
+    def fits(self) -> dict[Light, Any]:
+        """Kept for placement.py, until one of the three above changes."""
+        return {}
+
     @property
     def replay(self) -> Replay:
         return self.inspector.replay

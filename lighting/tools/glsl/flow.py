@@ -12,7 +12,6 @@ from lighting.tools.glsl.tree import (
     child,
     descendants,
     enclosing,
-    line_of,
 )
 
 Name = str | tuple[bool, int]  # a global's, which both shaders share, or where a local is declared
@@ -24,17 +23,12 @@ class Step(NamedTuple):
     shader: Shader
     value: Node
     target: Name
-    target_text: str
     type: str
     is_argument: bool = False
 
     @property
     def order(self) -> tuple[bool, int]:
         return not self.shader.is_vertex, self.value.start_byte
-
-    @property
-    def line(self) -> int:
-        return line_of(self.value)
 
     @property
     def reads(self) -> set[Name]:
@@ -86,18 +80,18 @@ def _steps(shader: Shader) -> Iterator[Step]:
     for variable in shader.variables:
         if variable.value:
             target = _declared(shader, variable)
-            yield Step(shader, variable.value, target, variable.name, variable.type)
+            yield Step(shader, variable.value, target, variable.type)
     for node in descendants(shader.root, "assignment_expression"):
         left = child(node, "left")
         for identifier in list(descendants(left, "identifier"))[:1]:
             target, text = name_of(shader, identifier), shader.text(left)
             kind = "vec4" if text in ("gl_FragColor", "gl_Position") else shader.type_of(left)[0]
-            yield Step(shader, child(node, "right"), target, text, kind)
+            yield Step(shader, child(node, "right"), target, kind)
     for node in descendants(shader.root, "return_statement"):
         if node.named_children and (function := enclosing(node, "function_definition")):
             name = shader.text(child(child(function, "declarator"), "declarator"))
             kind = shader.text(child(function, "type"))
-            yield Step(shader, node.named_children[0], name, name, kind)
+            yield Step(shader, node.named_children[0], name, kind)
     for call in descendants(shader.root, "call_expression"):
         yield from _arguments(shader, call)
 
@@ -109,10 +103,10 @@ def _arguments(shader: Shader, call: Node) -> Iterator[Step]:
         parameters = [one for one in shader.variables if one.declaration in declarations]
         for argument, parameter in zip(arguments, parameters, strict=False):
             inner = _declared(shader, parameter)
-            yield Step(shader, argument, inner, parameter.name, parameter.type, True)
+            yield Step(shader, argument, inner, parameter.type, True)
             if parameter.qualifiers & {"out", "inout"} and argument.type == "identifier":
-                outer, text = name_of(shader, argument), shader.text(argument)
-                yield Step(shader, parameter.identifier, outer, text, parameter.type, True)
+                outer = name_of(shader, argument)
+                yield Step(shader, parameter.identifier, outer, parameter.type, True)
 
 
 def _holds(outer: Node, inner: Node) -> bool:

@@ -382,11 +382,6 @@ NOT_UNIT = mistake(
     "`{vector}` has a length of {length}, so the dot product is not a cosine",
     "write `{new}`",
 )
-NEITHER_UNIT = mistake(
-    "not-unit",
-    "`{vector}` has a length of {length}, and the other vector is not of length 1 either",
-    "normalise both just before the dot product",
-)
 NOT_A_COSINE = mistake(
     "not-unit",
     "the dot product of `{normal}` and `{way}` is not their cosine",
@@ -455,8 +450,8 @@ NO_LIGHT_SHOWS = Message(
 )
 UNKNOWN_LIGHT = Message("`{way}` is neither a direction nor the way to a point")
 TOO_MANY_LIGHTS = Message("it has more than {most} lights")
-MAY_DIVIDE = Message(
-    "`{normal}` or `{way}` is not of length 1, which a division may make up for; keep the cosine in a variable"
+NOT_FOLLOWED = Message(
+    "we cannot follow what it makes of `{normal}` and `{way}`; keep their cosine in a variable"
 )
 STAYS_BLANK = Message(
     "its canvas stays one colour, though its lighting is sound; does a texture fail to load?"

@@ -28,10 +28,10 @@ CORE_GLM = {
         "normalize((normalMat * vec4(vNormal, 1.0)).xyz) => vNormal"
         " && normalize(-lightDirection) => normalize(-(transpose(normalMat) * vec4(lightDirection, 0)).xyz)",
         "glfw.poll_events() => t = glfw.get_time()\n        while glfw.get_time() < t + 0.02: pass",
-    ],
-    "unchecked": [
         "glfw.get_time() => 0.7",
         "glfw.get_time() => 0.7 && glm.vec3(1, 1.5, 3) => glm.rotateY(glm.vec3(1, 1.5, 3), np.float32(time.time() % 6)) && import ctypes => import ctypes, time",
+    ],
+    "unchecked": [
         "proj * view * model * vec4(aPos, 1.0) => proj * view * model * vec4(aPos + sin(aPos * 3.0) / 9.0, 1.0)",
         "paint * (0.25 + d) => n * 0.5 + 0.5 && float d = max(dot(n, l), 0.0); => ",
         'print("hello") => input()',
@@ -161,10 +161,10 @@ OLD_NUMPY = {
     "uniform-unset": ['"bulb") => "bulbs")', '"ambient") => "Ambient")', '"world") => "model")'],
     "depth": ["gl.glEnable(gl.GL_DEPTH_TEST) => pass", " | gl.GL_DEPTH_BUFFER_BIT => "],
     "matrix-transposed": [
-        "1, True => 1, False",
         "True, mvp => False, mvp",
         "True, world => False, world",
     ],
+    "matrix-transposed normal-matrix": ["1, True => 1, False"],
     "matrix-order": [
         "projection @ view @ world => world @ view @ projection",
         "projection @ view @ world => projection * view * world",
@@ -199,8 +199,8 @@ PHONG_CLASS = {
         "lambert(normal, toLamp) => lambert(normal, toLamp) / (1.0 + 0.1 * length(lamp.at - s.at))",
         'V * M))) * n => V * M))) * p && ("n", 12),  => ',
         "self.angle += 0.02 => self.angle += 0.002",
+        "self.angle += 0.02 => pass",
     ],
-    "unchecked": ["self.angle += 0.02 => pass"],
     "attribute": ['("n", 12) => ("n", 24)', '("c", 24) => ("c", 20)', "False, 36 => False, 24"],
     "indices": ["GL.GL_UNSIGNED_INT => GL.GL_UNSIGNED_SHORT"],
     "uniform-unset": ['"lamp.tint" => "lamp.colour"'],
@@ -223,7 +223,7 @@ PHONG_CLASS = {
 
 GEM = {
     "right": [""],
-    "normals-stale": ["spin * facing => facing"],
+    "unchecked": ["spin * facing => facing"],
     "normals-data": ["np.repeat(np.array(signs => np.tile(np.array(signs && 3, axis=0) => (3, 1))"],
 }
 
@@ -237,8 +237,8 @@ CANVAS = {
         " && varying vec3 vUp, vAt, vTint;\nvoid main() {\n  gl_P => out vec3 vUp, vAt, vTint;\nvoid main() {\n  gl_P"
         " && `\nprecision mediump float; => `#version 300 es\nprecision mediump float; out vec4 o;"
         " && varying => in && gl_FragColor => o",
+        "now / 900 => 1",
     ],
-    "unchecked": ["now / 900 => 1"],
     "does-not-run": ["glow + c => glow + 1"],
     "call-refused": [
         'gl.useProgram(program);\ngl.uniform3f(at("lamp"), -2, 2, 1); => gl.uniform3f(at("lamp"), -2, 2, 1); gl.useProgram(program);',

@@ -50,10 +50,51 @@ def test_a_script(replay, tmp_path, names, expected, edits):
             assert lines[cause.place.line - 1].strip() == cause.place.text.strip()
 
 
-def test_a_still_light_is_not_said_to_move_where_few_faces_are_drawn(replay, tmp_path):
-    with watching_script(write(tmp_path, "gem.py", "0, 24) => 0, 6)"), 60) as snapshot:
-        verdict = judge(snapshot(), replay)
-    assert (verdict.word, verdict.notes) == ("right", [])
+@pytest.mark.parametrize(
+    ("edits", "said", "line"),
+    [
+        (
+            "glm.transpose(glm.inverse(model)) => glm.inverse(model)",
+            "`normalMat` is the inverse of the model matrix, with no transpose",
+            'send("normalMat"',
+        ),
+        ("GL_FALSE, matrix => GL_TRUE, matrix", "with rows for columns", "glUniformMatrix4fv("),
+        ("glm.vec3(1, 1.5, 3) => glm.vec3(0, 3, 0)", "`view` holds numbers that", 'send("view"'),
+        ("4 / 3 => 1e-60", "`proj` holds numbers that are not finite", 'send("proj"'),
+        ('"normalMat" => "normalMatrix"', "looks up `normalMatrix`", 'send("normalMatrix"'),
+        ("24, ctypes.c_void_p(0) => 12, ctypes.c_void_p(0)", "has stride=24", "Pointer(0"),
+        ("c_void_p(12) => c_void_p(3)", "offset=3, and its data has offset=12", "Pointer(1"),
+        ("0, 36) => 0, 12)", "count is 12, and the whole mesh takes 36", "glDrawArrays("),
+        (
+            "out vec3 vNormal => out vec3 vNormol && vNormal = a => vNormol = a",
+            "vNormal",
+            "in vec3 vNormal",
+        ),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_the_facts_and_the_line_of_a_scripts_mistake(replay, tmp_path, edits, said, line):
+    with watching_script(write(tmp_path, "core_glm.py", edits), 60) as snapshot:
+        (cause,) = judge(snapshot(), replay).causes
+    assert said in cause.text
+    assert line in cause.place.text
+
+
+def test_a_uniform_block_and_instances_are_judged(replay, tmp_path):
+    block = (
+        "uniform mat4 model, view, proj; => uniform mat4 model, proj;\nlayout(std140) uniform Eye { mat4 view; } eye;"
+        " && proj * view * model * vec4(aPos, 1.0) => proj * eye.view * model * vec4(aPos * 0.4 + float(gl_InstanceID) * 0.3, 1.0)"
+        ' && send("view", glm.lookAt(glm.vec3(1, 1.5, 3), glm.vec3(0), glm.vec3(0, 1, 0))) => '
+        "glBindBufferBase(GL_UNIFORM_BUFFER, 0, glGenBuffers(1)); glBufferData(GL_UNIFORM_BUFFER, 64, glm.translate((0, 0, -3)).to_bytes(), GL_STATIC_DRAW)"
+        " && glDrawArrays(GL_TRIANGLES, 0, 36) => glDrawArraysInstanced(GL_TRIANGLES, 0, 36, 3)"
+    )
+    stale = " && glm.transpose(glm.inverse(model)) => glm.mat4()"
+    verdicts = []
+    for edits in block, block + stale:
+        with watching_script(write(tmp_path, "core_glm.py", edits), 60) as snapshot:
+            verdicts.append(judge(snapshot(), replay))
+    assert list(map(answer, verdicts)) == ["right", "normals-stale"]
+    assert "objects: 3" in verdicts[0].summary
 
 
 @pytest.mark.parametrize("first", range(0, len(PAGE_CASES), AT_ONCE))

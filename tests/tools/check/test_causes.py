@@ -1,0 +1,182 @@
+"""What each cause says, the line that it points at, and scenes that only look like mistakes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lighting.tools.capture.snapshot import ShaderText
+from lighting.tools.check.judge import judge
+from tests.tools.check.scenes import Program
+from tests.tools.check.test_attempts import answer
+
+SUN = "normalize(lamp - spot) => normalize(lamp)"
+HIGHLIGHT = "vec4(shade, 1.0) => vec4(shade + pow(max(dot(n, normalize(toLamp + normalize(viewer - spot))), 0.0), 32.0), 1.0)"
+REFLECTION = "vec4(shade, 1.0) => vec4(shade + pow(max(dot(normalize(viewer - spot), reflect(-toLamp, n)), 0.0), 8.0), 1.0)"
+RIM = "vec3 toLamp => float rim = 1.0 - max(dot(n, normalize(viewer - spot)), 0.0);\n    vec3 toLamp && 0.15 + => 0.15 + 0.2 * rim +"
+SKY = "vec3 toLamp => float sky = dot(n, vec3(0, 1, 0)) * 0.5 + 0.5;\n    vec3 toLamp && 0.15 + => 0.3 * sky +"
+TWO_SIDED = "normalize(outward); => normalize(outward) * sign(dot(outward, viewer - spot));"
+SPOT = "float cosine = dot(n, toLamp); => float cosine = 0.0;\n    if (dot(toLamp, normalize(lamp)) > 0.995) cosine = dot(n, toLamp);"
+SECOND = "float glow = max(cosine, 0.0); => float glow = 0.3 * max(dot(n, normalize(vec3(1, 3, 1))), 0.0);\n    glow += 0.7 * max(cosine, 0.0);"
+LOOP = "float glow = max(cosine, 0.0); => float glow = 0.0;\n    for (int i = 0; i < 3; i++) glow += 0.3 * max(dot(n, normalize(lamp + float(i) - spot)), 0.0); && float cosine = dot(n, toLamp); => "
+REVERSED = "lamp - spot => spot - lamp"
+STALE = "transpose(inverse(mat3(pose))) * facing => facing"
+# One matrix for everything, and lighting in the object's own space.
+BAKED = f"{STALE} && (pose * vec4(corner, 1.0)).xyz => corner"
+
+
+@pytest.fixture
+def verdict_of(replay):
+    return lambda *edits, **options: judge(Program(" && ".join(edits), **options).snapshot(), replay)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        HIGHLIGHT,
+        REFLECTION,
+        RIM,
+        SKY,
+        TWO_SIDED,
+        SPOT,
+        SECOND,
+        LOOP,
+        "normalize(lamp - spot) => normalize(viewer - spot)",
+        "0.8 * glow => 0.8 * floor(glow * 4.0) / 4.0",
+        "0.8 * glow => (glow > 0.5 ? 0.8 : 0.0)",
+        "vec4(shade, 1.0) => vec4(pow(shade, vec3(1.0 / 2.2)), 1.0)",
+        "0.8 * glow => 8.0 * glow / dot(lamp - spot, lamp - spot)",
+        "paint * ( => texture(skin, spot.xy).rgb * ( && out vec4 => uniform sampler2D skin; out vec4",
+        "normalize(lamp - spot) => lamp - spot && dot(n, toLamp) => dot(n, toLamp) / length(toLamp)",
+    ],
+    ids=lambda edits: edits[-40:],
+)
+def test_richer_lighting_is_right_with_no_note(verdict_of, edits):
+    verdict = verdict_of(edits)
+    assert (verdict.word, verdict.notes) == ("right", []), verdict.as_text()
+
+
+def test_right_says_what_it_covered(verdict_of):
+    verdict = verdict_of(LOOP, turns=True, has_second_object=True, unlit_before=70)
+    assert "objects: 2, lights: 3, poses: 2" in verdict.summary
+
+
+@pytest.mark.parametrize(
+    ("edits", "kind", "said", "line"),
+    [
+        ([STALE], "normals-stale", "`n` does not turn", "outward = facing"),
+        (["transpose(inverse(mat3(pose))) => inverse(mat3(pose))"], "normal-matrix", "with no transpose", "outward ="),
+        (["transpose(inverse(mat3(pose))) * facing => (pose * vec4(facing, 1.0)).xyz"], "normal-matrix", "`vec4(facing, 0.0)`", "outward ="),
+        (["transpose(inverse(mat3(pose))) => mat3(camera * pose)"], "normal-matrix", "different spaces", "outward ="),
+        (["transpose(inverse(mat3(pose))) => mat3(lens * camera * pose)"], "normal-matrix", "square to the surface", "outward ="),
+        (["* facing; => * -facing;"], "normals-data", "`-facing` turns the normal into", "outward ="),
+        (["(pose * vec4(corner, 1.0)).xyz => corner"], "position-stale", "`toLamp` starts from", "spot = corner"),
+        ([REVERSED], "light-reversed", "write `lamp - spot`", "vec3 toLamp"),
+        ([REVERSED, SECOND], "light-reversed", "write `lamp - spot`", "vec3 toLamp"),
+        ([REVERSED, RIM], "light-reversed", "write `lamp - spot`", "vec3 toLamp"),
+        (["lamp - spot => lamp + spot"], "light-reversed", "write `lamp - spot`", "vec3 toLamp"),
+        (["spot = (pose => spot = -(pose"], "light-reversed", "away from the bulb", "spot = -("),
+        (["max(cosine => max(-cosine"], "light-reversed", "`-cosine` negates", "float glow"),
+        (["normalize(lamp - spot) => normalize(-lamp)", SKY], "light-reversed", "nearly unlit", "vec3 toLamp"),
+        (["normalize(lamp - spot) => lamp - spot", REFLECTION], "not-unit", "`toLamp` has a length of", "vec3 toLamp"),
+        (["normalize(lamp - spot) => vec3(1, 2, 2)", TWO_SIDED], "not-unit", "`toLamp` has a length of 3,", "vec3 toLamp"),
+        (["max(cosine, 0.0) => abs(cosine)", "lamp - spot => vec3(4, 0, -1) - spot"], "clamp", "write `max(cosine, 0.0)`", "float glow"),
+        (["max(cosine, 0.0) => cosine", "lamp - spot => vec3(4, 0, -1)"], "clamp", "stays negative", "float cosine"),
+        (["0.15 + 0.8 => 0.9 - 0.8"], "terms", "write `0.9 + 0.8 * glow`", "vec3 shade"),
+        (["max(cosine, 0.0) => 1.0 - max(cosine, 0.0)"], "terms", "darker as it turns to the light", "float glow"),
+        (["max(cosine, 0.0) => cos(cosine)"], "terms", "write `cosine`", "float glow"),
+        (["paint * ( => 255.0 * paint * ("], "terms", "the shading is lost", "vec3 shade"),
+        (["0.15 + => 4.0 +"], "terms", "the shading is lost", "vec3 shade"),
+        (["0.15 + 0.8 * glow => 0.15", HIGHLIGHT.replace("shade +", "shade + 0.5 *")], "terms", "does not reach the colour", ""),
+    ],
+    ids=lambda value: str(value)[-40:],
+)  # fmt: skip
+def test_a_cause_has_its_facts_and_its_line(verdict_of, edits, kind, said, line):
+    verdict = verdict_of(*edits)
+    assert answer(verdict) == kind, verdict.as_text()
+    (cause,) = verdict.causes
+    assert said in f"{cause.text} {cause.help}"
+    assert line in cause.place.text
+
+
+@pytest.mark.parametrize(
+    ("name", "word"), [("worldToEye", "right"), ("u_MvpMatrix", "wrong"), ("whole", "unchecked")]
+)
+def test_where_a_circling_camera_and_stale_normals_look_alike_the_name_decides(verdict_of, name, word):
+    verdict = verdict_of(BAKED, style="one matrix", names=(("whole", name),), turns=True)
+    assert verdict.word == word
+    assert word == "right" or f"`{name}`" in verdict.as_text()
+
+
+def test_two_still_objects_that_share_a_light_are_lit_in_one_space(verdict_of):
+    alone = verdict_of(BAKED, style="one matrix")
+    assert (alone.word, len(alone.notes)) == ("right", 1)
+    assert "Turn the object" in alone.notes[0]
+    together = verdict_of(BAKED, style="one matrix", has_second_object=True)
+    assert together.causes[0].kind == "normals-stale"
+
+
+def test_what_would_fail_only_if_the_object_were_stretched_is_a_note(verdict_of):
+    edits = "transpose(inverse(mat3(pose))) => mat3(pose)"
+    verdict = verdict_of(edits, is_ball=True)
+    assert verdict.word == "right"
+    assert verdict.notes == ["If `pose` stretched the object, `n` would lean: that takes the inverse-transpose."]
+    assert answer(verdict_of(edits, is_ball=True, stretch=(1.5, 0.6, 1))) == "normal-matrix"
+
+
+def test_a_uniform_at_zero_is_wrong_only_if_a_measure_fails(verdict_of):
+    edits = "vec4(shade, 1.0) => vec4(shade + emissive, 1.0) && uniform vec3 => uniform vec3 emissive,"
+    spare = verdict_of(edits, uniforms=[("emissive", (0, 0, 0))], unset=["emissive"])
+    assert (spare.word, spare.notes) == ("right", ["Never set, and so zero: `emissive`."])
+    assert answer(verdict_of(uniforms=[("lamp", (0, 0, 0))], unset=["lamp"])) == "uniform-unset"
+
+
+def test_the_articles_name_tells_a_sign_only_from_below(verdict_of):
+    names = (("lamp", "lightDirection"),)
+    assert verdict_of(SUN, names=names, lamp=(1, 2, 3)).word == "right"
+    assert answer(verdict_of(SUN, names=names, lamp=(1, -3, 3))) == "light-reversed"
+    assert verdict_of(SUN, lamp=(1, -3, 3)).word == "right"
+
+
+def test_what_is_left_out_is_named(replay):
+    snapshot = Program().snapshot()
+    bumpy = Program("normalize(outward) => normalize(outward + sin(9.0 * outward))").snapshot()
+    snapshot.frames[0].draws += bumpy.frames[0].draws
+    snapshot.frames[0].unread = 2
+    verdict = judge(snapshot, replay)
+    assert verdict.word == "unchecked"
+    assert "no dot product of a light and a normal" in verdict.unchecked[0]
+    assert verdict.unchecked[1].startswith("2 of a frame's draws")
+
+
+def test_a_count_past_the_end_of_a_whole_mesh_is_only_a_note(replay):
+    snapshot = Program().snapshot()
+    (draw,) = snapshot.frames[0].draws
+    snapshot.frames[0].draws = [replace(draw, elements=replace(draw.elements, count=72))]
+    verdict = judge(snapshot, replay)
+    assert verdict.word == "right"
+    assert "holds 36 vertices, and the draw uses 72" in verdict.notes[0]
+
+
+def test_wrong_has_a_pixel_for_its_witness(replay):
+    def picture(program):
+        colours = replay.picture(program.snapshot().frames[0].draws, (120, 100))
+        return np.rint(colours.clip(0, 1) * 255).astype(np.uint8)
+
+    wrong, right = picture(Program(REVERSED)), picture(Program())
+    snapshot = Program(REVERSED).snapshot()
+    snapshot.frames[0].pixels = wrong
+    verdict = judge(snapshot, replay)
+    assert (verdict.put_right[..., :3] == right[..., :3]).all()
+    x, y = map(int, verdict.causes[0].witness.replace(",", "").split()[1:3])
+    for pixels in wrong, right:
+        assert str(tuple(pixels[y, x, :3].tolist())) in verdict.causes[0].witness
+
+
+@pytest.mark.parametrize("joint", ["\n", ""])
+def test_a_shader_made_of_strings_with_comments_between_has_its_lines(joint):
+    lines = ["uniform vec3 lamp;", "void main() {", "  vec3 toLamp = lamp - spot;", "}"]
+    quoted = [f"'{line}{joint.encode('unicode_escape').decode()}' +" for line in lines]
+    file = "\n".join(["const source =", *quoted[:2], "// one", "// two", *quoted[2:], "'';"])
+    source = ShaderText.find(joint.join(lines), {"page.js": file})
+    assert source.place(3 if joint else 1, "lamp - spot").line == 6
