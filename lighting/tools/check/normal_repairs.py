@@ -66,6 +66,8 @@ def _normal_mistake(view: View, light: Light) -> Mistake:
     cameras = [np.eye(3)]
     if pose.has_model:
         cameras += [one @ np.linalg.pinv(pose.tails[0][:3, :3]) for one in placements]
+    if alike(used, np.eye(3)) and not view.matrices(view.makers(light)[0]):
+        return mistakes.NORMALS_STALE
     if is_shifted and (is_made_by(inverse_transpose) or is_made_by(np.asarray)):
         return mistakes.TRANSLATED
     if is_made_by(inverse_transpose):

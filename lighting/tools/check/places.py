@@ -41,7 +41,7 @@ def upload(draw: Draw, *names: str) -> Place | None:
     stacks = {"": draw.place, **draw.set_at, **{n: one.place for n, one in draw.attributes.items()}}
     subjects = names or ("",)
     others = [place for name, place in stacks.items() if place and name not in subjects]
-    return particular(stacks.get(subjects[0]), others, subjects[0])
+    return particular(stacks.get(subjects[0]), others, names[0] if len(names) == 1 else "")
 
 
 def particular(place: Place | None, others: list[Place], name: str = "") -> Place | None:

@@ -95,7 +95,9 @@ class Program:
     unset: tuple = ()
 
     def snapshot(self):
-        texts = edited(edited({"a.vert": VERTEX, "a.frag": FRAGMENT}, self.edits), STYLES[self.style])
+        texts = edited(
+            edited({"a.vert": VERTEX, "a.frag": FRAGMENT}, self.edits), STYLES[self.style]
+        )
         texts = {file: self._renamed(text) for file, text in texts.items()}
         shaders = [ShaderText.find(text, {file: text}) for file, text in texts.items()]
         table = ball() if self.is_ball else box()

@@ -85,7 +85,7 @@ def test_a_uniform_block_and_instances_are_judged(replay, tmp_path):
         "uniform mat4 model, view, proj; => uniform mat4 model, proj;\nlayout(std140) uniform Eye { mat4 view; } eye;"
         " && proj * view * model * vec4(aPos, 1.0) => proj * eye.view * model * vec4(aPos * 0.4 + float(gl_InstanceID) * 0.3, 1.0)"
         ' && send("view", glm.lookAt(glm.vec3(1, 1.5, 3), glm.vec3(0), glm.vec3(0, 1, 0))) => '
-        "glBindBufferBase(GL_UNIFORM_BUFFER, 0, glGenBuffers(1)); glBufferData(GL_UNIFORM_BUFFER, 64, glm.translate((0, 0, -3)).to_bytes(), GL_STATIC_DRAW)"
+        "glBindBufferBase(GL_UNIFORM_BUFFER, 0, glGenBuffers(1)); glBufferData(GL_UNIFORM_BUFFER, 64, glm.lookAt((1, 3, -2), (0, 0, 0), (0, 1, 0)).to_bytes(), GL_STATIC_DRAW)"
         " && glDrawArrays(GL_TRIANGLES, 0, 36) => glDrawArraysInstanced(GL_TRIANGLES, 0, 36, 3)"
     )
     stale = " && glm.transpose(glm.inverse(model)) => glm.mat4()"

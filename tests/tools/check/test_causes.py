@@ -27,7 +27,9 @@ BAKED = f"{STALE} && (pose * vec4(corner, 1.0)).xyz => corner"
 
 @pytest.fixture
 def verdict_of(replay):
-    return lambda *edits, **options: judge(Program(" && ".join(edits), **options).snapshot(), replay)
+    return lambda *edits, **options: judge(
+        Program(" && ".join(edits), **options).snapshot(), replay
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +104,9 @@ def test_a_cause_has_its_facts_and_its_line(verdict_of, edits, kind, said, line)
 @pytest.mark.parametrize(
     ("name", "word"), [("worldToEye", "right"), ("u_MvpMatrix", "wrong"), ("whole", "unchecked")]
 )
-def test_where_a_circling_camera_and_stale_normals_look_alike_the_name_decides(verdict_of, name, word):
+def test_where_a_circling_camera_and_stale_normals_look_alike_the_name_decides(
+    verdict_of, name, word
+):
     verdict = verdict_of(BAKED, style="one matrix", names=(("whole", name),), turns=True)
     assert verdict.word == word
     assert word == "right" or f"`{name}`" in verdict.as_text()
@@ -120,12 +124,16 @@ def test_what_would_fail_only_if_the_object_were_stretched_is_a_note(verdict_of)
     edits = "transpose(inverse(mat3(pose))) => mat3(pose)"
     verdict = verdict_of(edits, is_ball=True)
     assert verdict.word == "right"
-    assert verdict.notes == ["If `pose` stretched the object, `n` would lean: that takes the inverse-transpose."]
+    assert verdict.notes == [
+        "If `pose` stretched the object, `n` would lean: that takes the inverse-transpose."
+    ]
     assert answer(verdict_of(edits, is_ball=True, stretch=(1.5, 0.6, 1))) == "normal-matrix"
 
 
 def test_a_uniform_at_zero_is_wrong_only_if_a_measure_fails(verdict_of):
-    edits = "vec4(shade, 1.0) => vec4(shade + emissive, 1.0) && uniform vec3 => uniform vec3 emissive,"
+    edits = (
+        "vec4(shade, 1.0) => vec4(shade + emissive, 1.0) && uniform vec3 => uniform vec3 emissive,"
+    )
     spare = verdict_of(edits, uniforms=[("emissive", (0, 0, 0))], unset=["emissive"])
     assert (spare.word, spare.notes) == ("right", ["Never set, and so zero: `emissive`."])
     assert answer(verdict_of(uniforms=[("lamp", (0, 0, 0))], unset=["lamp"])) == "uniform-unset"

@@ -60,6 +60,9 @@ def test_a_right_program_stays_right(replay, program):
 @given(program=programs)
 def test_a_seeded_mistake_keeps_its_kind(replay, edits, kind, program):
     if program.style == "eye space":
-        edits = edits.replace("pose * vec4(corner, 1.0)).xyz => mat4(1)", "pose * vec4(corner, 1.0)).xyz => pose * inverse(pose)")
+        edits = edits.replace(
+            "pose * vec4(corner, 1.0)).xyz => mat4(1)",
+            "pose * vec4(corner, 1.0)).xyz => pose * inverse(pose)",
+        )
     verdict = judge(replace(program, edits=edits).snapshot(), replay)
     assert answer(verdict) == kind, verdict.as_text()
