@@ -1,6 +1,5 @@
 """Which calls of `dot` are lights: one argument follows a normal, and one leads to a light."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -50,8 +49,7 @@ class Light:
     @property
     def names(self) -> tuple[str, str]:
         """The same two, as the shader writes them."""
-        names = [re.sub(r"lighting_\w+\((\w+)\)", r"\1", name) for name in self.dot.names]
-        return names[self.side], names[1 - self.side]
+        return self.dot.names[self.side], self.dot.names[1 - self.side]
 
     @property
     def is_bulb(self) -> bool:

@@ -129,12 +129,20 @@ def light_reaches_what_shows(views: list[View]) -> Iterator[Fault]:
         if light.is_bulb:
             if is_dark and view.draw.unset & set(view.makers(light)[1]):
                 yield Fault(view, light, "unset")
-        elif is_dark:
-            yield Fault(view, light, "dark", true_cosines=-light.cosines)
-        elif is_articles(view, light) and all(
-            _eye_way(*pair)[1] < _FROM_BELOW for pair in pairs if pair[1].key == light.key
-        ):
+            continue
+        heights = [_eye_way(*pair)[1] for pair in pairs if pair[1].key == light.key]
+        if is_articles(view, light) and max(heights) < _FROM_BELOW:
             yield Fault(view, light, "below", true_cosines=-light.cosines)
+        elif is_dark and not (is_articles(view, light) and _is_from_above(view, light)):
+            yield Fault(view, light, "dark", true_cosines=-light.cosines)
+
+
+def _is_from_above(view: View, light: Light) -> bool:
+    """As the article has it: light that travels down, and is negated once."""
+    travel = unit(view.draw.uniforms[ARTICLES_DIRECTION][:3])
+    return bool(
+        travel[1] < _FROM_BELOW and alike(light.direction * normal_sign(view, light), -travel)
+    )
 
 
 def is_articles(view: View, light: Light) -> bool:

@@ -14,6 +14,9 @@ from lighting.tools.messages import mistakes
 from lighting.tools.messages.mistakes import Mistake
 
 _MOST_CALLERS = 4
+_OUR_REPAIR = re.compile(
+    r"lighting_(?:normal|position)\((\w+)\)"
+)  # in code that a later cause quotes
 
 
 def listed(names: Iterable[str]) -> str:
@@ -62,7 +65,8 @@ class Cause(NamedTuple):
 
 
 def cause_of(mistake: Mistake, place: Place | None, **facts: object) -> Cause:
-    return Cause(mistake.kind, mistake.text(**facts), mistake.help(**facts), place)
+    text, help = (_OUR_REPAIR.sub(r"\1", one(**facts)) for one in (mistake.text, mistake.help))
+    return Cause(mistake.kind, text, help, place)
 
 
 def _wrapped(text: str, indent: int) -> str:

@@ -86,6 +86,8 @@ class View:
         if whole is None:
             raise Unchecked(mistakes.NOT_BY_MATRICES())
         chain = [link.matrix(self.draw) for link in self.roles.chain]
+        if not np.isfinite(whole).all():
+            return Pose(whole)
         if not chain or not differ(whole, np.linalg.multi_dot([*chain, np.eye(4)])):
             return Pose(whole, tuple(chain))
         bare = self.draw.with_uniforms({link.name: np.eye(4) for link in self.roles.chain})

@@ -8,9 +8,9 @@ from tree_sitter import Node
 from lighting.tools.glsl.preprocess import WEBGL_EXTENSIONS
 from lighting.tools.glsl.start_values import MAIN, renaming_main, start_values
 from lighting.tools.glsl.tree import Edit, Shader, Variable, after, child, descendants, line_of
+from lighting.tools.messages import webgl as say
 
 Objection = tuple[int, str]  # the line, and the cause
-_LOOP = "WebGL 1 takes only loops like `for (int i = 0; i < 8; i++)`"
 _EXTENSION = re.compile(r"extension\s+(\w+)\s*:\s*(\w+)")
 
 
@@ -58,11 +58,13 @@ def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Itera
     for variable in fragment.globals_with("varying"):
         twin, line = varyings.get(variable.name), line_of(variable.identifier)
         if not twin and variable.name in used:
-            yield line, f"{vertex_file} has no varying {variable.name}"
+            yield line, say.NO_VARYING(file=vertex_file, name=variable.name)
         elif twin and twin.type != variable.type and variable.name in used:
             yield (
                 line,
-                f"{variable.name} is a {variable.type} here, and a {twin.type} in {vertex_file}",
+                say.VARYING_DIFFERS(
+                    name=variable.name, here=variable.type, there=twin.type, file=vertex_file
+                ),
             )
 
     uniforms = {variable.name: variable for variable in vertex.globals_with("uniform")}
@@ -75,8 +77,10 @@ def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Itera
         if here == there and variable.name in used & used_in_vertex:  # precision counts only then
             here, there = _full_type(fragment, variable), _full_type(vertex, twin)
         if here != there:
-            cause = f"{variable.name} is {here} here, and {there} in {vertex_file}"
-            yield line_of(variable.identifier), f"{cause}; a shared uniform must be alike"
+            cause = say.UNIFORM_DIFFERS(
+                name=variable.name, here=here, there=there, file=vertex_file
+            )
+            yield line_of(variable.identifier), cause
 
 
 def _shape(variable: Variable) -> str:
@@ -101,31 +105,31 @@ def _names(shader: Shader) -> Iterator[Objection]:
     for node in descendants(shader.root, "identifier", "field_identifier", "type_identifier"):
         name = shader.text(node)
         if name.startswith(("webgl_", "_webgl_")) or "__" in name:
-            yield line_of(node), f"WebGL reserves names such as {name}"
+            yield line_of(node), say.RESERVED(name=name)
         elif len(name) > 256:
-            yield line_of(node), "WebGL 1 takes names of at most 256 characters"
+            yield line_of(node), say.LONG_NAME()
 
 
 def _extensions(shader: Shader) -> Iterator[Objection]:
     for number, line in shader.extensions.items():
         found = _EXTENSION.search(line)
         if found and found[2] == "require" and found[1] not in WEBGL_EXTENSIONS:
-            yield number, f"WebGL 1 has no extension {found[1]}"
+            yield number, say.NO_EXTENSION(name=found[1])
 
 
 def _loops(shader: Shader) -> Iterator[Objection]:
     for loop in descendants(shader.root, "while_statement", "do_statement"):
-        yield line_of(loop), f"{_LOOP}, and no `while`"
+        yield line_of(loop), say.WHILE()
     for loop in descendants(shader.root, "for_statement"):
         if fault := _loop_fault(shader, loop):
-            yield line_of(loop), f"{_LOOP}: {fault}"
+            yield line_of(loop), say.LOOP(fault=fault)
 
 
 def _loop_fault(shader: Shader, loop: Node) -> str | None:
     first, test, step = map(loop.child_by_field_name, ("initializer", "condition", "update"))
     counters = [variable for variable in shader.variables if variable.declaration == first]
     if len(counters) != 1 or counters[0].type not in ("int", "float") or not counters[0].value:
-        return "it must declare one int or float, with a value"
+        return say.LOOP_COUNTER()
     counter = counters[0]
 
     def is_counter(node: Node) -> bool:
@@ -142,13 +146,13 @@ def _loop_fault(shader: Shader, loop: Node) -> str | None:
         )
 
     if not (counter.value and shader.is_constant(counter.value)):
-        return f"{counter.name} must start from a constant"
+        return say.LOOP_START(name=counter.name)
     if not with_constant(test, "< <= > >= == !="):
-        return f"it must compare {counter.name} with a constant"
+        return say.LOOP_TEST(name=counter.name)
     if not with_constant(step, "++ -- += -="):
-        return f"it must step {counter.name} by a constant"
+        return say.LOOP_STEP(name=counter.name)
     if any(map(is_counter, _written(shader, child(loop, "body")))):
-        return f"its body must not change {counter.name}"
+        return say.LOOP_BODY(name=counter.name)
     return None
 
 
@@ -175,7 +179,7 @@ def _indexing(shader: Shader) -> Iterator[Objection]:
         if not (
             (is_uniform and shader.is_vertex) or shader.is_constant(child(node, "index"), counters)
         ):
-            yield line_of(node), "in WebGL 1 an index may hold only constants and loop counters"
+            yield line_of(node), say.INDEX()
 
 
 def _globals(shader: Shader) -> Iterator[Objection]:
@@ -186,7 +190,7 @@ def _globals(shader: Shader) -> Iterator[Objection]:
     ]
     for variable in allowed:
         if variable.value and not shader.is_constant(variable.value, allowed):
-            cause = "a global may start only from constants, uniforms and other globals"
+            cause = say.GLOBAL_VALUE()
             yield line_of(variable.value), cause
 
 
@@ -195,29 +199,29 @@ def _structs(shader: Shader) -> Iterator[Objection]:
     for name, fields in shader.structs.items():
         depths[name] = 1 + max((depths.get(field.type, 0) for field in fields), default=0)
         if depths[name] > 4:
-            yield line_of(fields[0].identifier), "WebGL 1 nests structs at most four deep"
+            yield line_of(fields[0].identifier), say.DEEP_STRUCT()
     for choice in descendants(shader.root, "conditional_expression"):
         branch = child(choice, "alternative")
         maker = branch.child_by_field_name("function")
         if (shader.text(maker) if maker else shader.type_of(branch)[0]) in shader.structs:
-            yield line_of(choice), "in WebGL 1, ?: cannot choose between structs"
+            yield line_of(choice), say.STRUCT_CHOICE()
     for node in descendants(shader.root, "assignment_expression"):
         fields = shader.structs.get(shader.type_of(child(node, "left"))[0], [])
         if any(field.length for field in fields):
-            yield line_of(node), "in WebGL 1, a struct that holds an array cannot be assigned"
+            yield line_of(node), say.STRUCT_WITH_ARRAY()
 
 
 def _spellings(shader: Shader) -> Iterator[Objection]:
     patterns = {
-        r"(?<![\w.])(\d+\.\d*|\.\d+|\d+(?=[eE]))([eE][-+]?\d+)?[fF]\b": "a number takes no `f`",
-        r"\b(float|int|bool|[bi]?vec\d|mat\d)\s*\[": "an array's size goes after its name",
-        r"\bsampler(1D|3D|\w*Shadow|2DArray)\b": "there is no such sampler",
+        r"(?<![\w.])(\d+\.\d*|\.\d+|\d+(?=[eE]))([eE][-+]?\d+)?[fF]\b": say.FLOAT_SUFFIX(),
+        r"\b(float|int|bool|[bi]?vec\d|mat\d)\s*\[": say.ARRAY_SIZE(),
+        r"\bsampler(1D|3D|\w*Shadow|2DArray)\b": say.NO_SAMPLER(),
     }
     if not any("draw_buffers" in line for line in shader.extensions.values()):
-        patterns[r"\bgl_FragData\s*\[\s*[1-9]"] = "there is only gl_FragData[0]"
+        patterns[r"\bgl_FragData\s*\[\s*[1-9]"] = say.FRAG_DATA()
     for pattern, cause in patterns.items():
         if found := re.search(pattern, shader.code):
-            yield shader.code.count("\n", 0, found.start()) + 1, f"in WebGL 1 {cause}"
+            yield shader.code.count("\n", 0, found.start()) + 1, cause
 
 
 def _later_glsl(shader: Shader) -> Iterator[Objection]:
@@ -226,7 +230,7 @@ def _later_glsl(shader: Shader) -> Iterator[Objection]:
         if shader.text(node) == ";" and not (
             node.prev_sibling and node.prev_sibling.type == "struct_specifier"
         ):
-            yield line_of(node), "in WebGL 1 a `;` cannot stand alone outside a function"
+            yield line_of(node), say.LONE_SEMICOLON()
     for call in descendants(shader.root, "call_expression"):
         name, arguments = (
             shader.text(child(call, "function")),
@@ -236,7 +240,7 @@ def _later_glsl(shader: Shader) -> Iterator[Objection]:
             name in ("abs", "sign", "min", "max", "clamp") and name not in shader.functions
         )
         if is_built_in and arguments and _is_whole(shader, arguments[0]):
-            yield line_of(call), f"in WebGL 1 `{name}` takes floats, and not ints"
+            yield line_of(call), say.TAKES_FLOATS(name=name)
 
 
 def _is_whole(shader: Shader, node: Node) -> bool:

@@ -48,7 +48,7 @@ STYLES = {
     "eye space": "spot = (pose => spot = (camera * pose && mat3(pose) => mat3(camera * pose)"
     " && lamp - spot => eyeLamp - spot && uniform vec3 lamp, => uniform vec3 eyeLamp, lamp,",
     "one matrix": "lens * camera * pose * vec4 => whole * vec4 && mat4 lens, => mat4 whole, lens,",
-    "camera and lens together": "lens * camera * pose => both * pose && mat4 lens, => mat4 both, lens,",
+    "two matrices": "lens * camera * pose => both * pose && mat4 lens, => mat4 both, lens,",
 }
 
 
