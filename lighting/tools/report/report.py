@@ -19,11 +19,10 @@ from lighting.tools.compare.pixels import SHARE_ALLOWED, PixelDifference
 from lighting.tools.errors import printable, shown_path
 from lighting.tools.files import replacing
 from lighting.tools.gpu.framebuffer import Pixels, over_white
-from lighting.tools.messages import language
+from lighting.tools.messages import language, mistakes
 from lighting.tools.messages import report as text
 from lighting.tools.messages.comparing import ON_PURPOSE
 from lighting.tools.messages.explanations import EXPLANATIONS
-from lighting.tools.messages.mistakes import WORDS
 
 MAX_ROWS = 400
 THUMBNAIL_SIZE = (192, 144)
@@ -55,14 +54,15 @@ def _write(path: Path, template: str, **contents: object) -> None:
         "heat": _heat,
         "code": _with_code,
         "call": _call_text,
-        "place": lambda place: f"{shown_path(place[0])}:{place[1]}",
+        "place": lambda place: f"{shown_path(place.file)}:{place.line}",
+        "file_name": lambda file: Path(file).name,
     }
     environment.globals |= {
         "text": text,
         "language": language(),
         "time": datetime.now().astimezone().strftime("%Y-%m-%d %H:%M:%S %z"),
         "explanations": EXPLANATIONS,
-        "words": WORDS,
+        "mistakes": mistakes,
         "expected": ON_PURPOSE,
         "heat_colours": _heat_colours,
         "share_allowed": SHARE_ALLOWED,

@@ -70,7 +70,7 @@ def test_only_the_call_that_causes_the_difference_is_red(opened, lighting, tmp_p
         assert all("u_NormalMatrix" in row for row in red.all_text_contents())
         webgl, opengl, line = red.first.locator("td").all_inner_texts()
         assert webgl.startswith("gl.uniformMatrix4fv(") and opengl.startswith("glUniformMatrix4fv(")
-        assert line.startswith("mine/lesson.py:")
+        assert line.startswith("lesson.py:")
         assert page.locator("tr.call-differs", has_text="u_MvpMatrix").count() > 0
         assert page.inner_text(".key .call-cause") == "causes the difference"
         head = red.first.locator("td").first.evaluate(
