@@ -272,7 +272,6 @@ class Snapshot:
     not_found: dict[str, Place | None] = field(default_factory=dict)  # names looked up in vain
     never_swaps: bool = False
     lesson: str | None = None  # the name in its Scene, if it is a lesson
-    other_side: "Snapshot | None" = None  # the same lesson, with the bulb behind its object
     shows_through: bool = False  # whether a page lies behind the picture
     setup: list[Traced] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -10,7 +10,7 @@ from lighting.tools.check.fault import Fault
 from lighting.tools.check.lights import COSINES, VISIBLE, Light
 from lighting.tools.check.motion import by_program, is_steady, object_light
 from lighting.tools.check.placement import best_fit
-from lighting.tools.check.pose import SAME_WAY
+from lighting.tools.check.pose import SAME_WAY, alike
 from lighting.tools.check.surface import is_inside_out
 from lighting.tools.check.view import View
 from lighting.tools.glsl.notes import TEXEL

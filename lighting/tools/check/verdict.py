@@ -14,9 +14,7 @@ from lighting.tools.messages import mistakes
 from lighting.tools.messages.mistakes import Mistake
 
 _MOST_CALLERS = 4
-_OUR_REPAIR = re.compile(
-    r"lighting_(?:normal|position)\((\w+)\)"
-)  # in code that a later cause quotes
+_OUR_REPAIR = re.compile(r"lighting_\w+\((\w+)\)")  # in code that a later cause quotes
 
 
 def listed(names: Iterable[str]) -> str:
