@@ -67,10 +67,10 @@ def _explain(inspector: Inspector, views: dict[Draw, View], verdict: Verdict) ->
         if not (repair := _first_that_works(measure, fault)):
             verdict.unchecked.append(_why_no_verdict(measure, fault))
             return
-        if frame is None:
-            frame = fault.view.frame
+        cause = repair.cause
+        if frame is None:  # later ones are measured on a draw that is no longer the learner's
+            frame, cause = fault.view.frame, cause._replace(witness=measured_witness(fault))
             verdict.theirs, verdict.moment = frame.pixels, frame.label
-        cause = repair.cause._replace(witness=measured_witness(fault))
         verdict.causes = _distinct_causes([*verdict.causes, cause])
         if not repair.apply or repair.is_guess:
             return
