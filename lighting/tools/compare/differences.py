@@ -126,6 +126,19 @@ def has_articles_direction(views: Views) -> bool:
     return bool(lit) and all(_is_same_light(view, its_view) for view, its_view in lit)
 
 
+def reversed_direction(views: Views) -> Iterator[Cause]:
+    for view, its_view in _lit(views)[:1]:
+        light, its_light = _object_light(view), _object_light(its_view)
+        if not view.lights[0].is_bulb and np.allclose(light, -its_light, atol=SAME_WAY):
+            yield cause_of(say.REVERSED, _light_line(view), way=view.lights[0].names[1])
+
+
+def _light_line(view: View) -> Place | None:
+    _, uniforms = view.makers(view.lights[0])
+    vectors = [name for name in uniforms if view.draw.uniforms[name].ndim == 1]
+    return places.upload(view.draw, vectors[0]) if vectors else None
+
+
 def _is_same_light(view: View, its_view: View) -> bool:
     return np.allclose(_object_light(view), _object_light(its_view), atol=SAME_WAY / 10)
 
@@ -145,9 +158,7 @@ def _light(views: Views) -> Iterator[Cause]:
         # In the article's own world, whichever space the attempt lights in.
         to_world = its_view.pose.tails[0][:3] if its_view.pose.has_model else np.eye(4)[:3]
         facts = _versus(to_world @ _object_light(view), to_world @ _object_light(its_view))
-        names = [name for name in view.makers(light)[1] if view.draw.uniforms[name].ndim == 1]
-        place = places.upload(view.draw, names[0]) if names else None
-        yield cause_of(say.BULB if light.is_bulb else say.DIRECTION, place, **facts)
+        yield cause_of(say.BULB if light.is_bulb else say.DIRECTION, _light_line(view), **facts)
 
 
 def _normal_turns(views: list[View]) -> bool:

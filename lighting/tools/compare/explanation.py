@@ -38,6 +38,7 @@ def explain(
         # The judge knows no article, and doubts a light that leaves this view nearly dark.
         if differences.has_articles_direction(views):
             causes = [cause for cause in causes if cause.kind != "light-reversed"]
+        causes = causes or list(differences.reversed_direction(views))
         return causes, [] if causes else list(differences.in_the_picture(views))
 
 

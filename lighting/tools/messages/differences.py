@@ -24,6 +24,11 @@ MULTIPLIED = mistake(
     "ambient and diffuse light are multiplied: a face goes from black to only {level}",
     "add the two terms",
 )
+REVERSED = mistake(
+    "light-reversed",
+    "`{way}` is the reverse of the article's way to the light",
+    "negate it once, in the program or in the shader",
+)
 
 _RESTORE = "go back to the article's value"
 _SUM = "hold your sum against the article's, term by term"

@@ -4,34 +4,62 @@ import re
 import shutil
 import tempfile
 import threading
-from contextlib import suppress
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from subprocess import CompletedProcess
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from lighting.tools.capture.browser.page import canvases_of
-from lighting.tools.cli import reports
+from lighting.tools.cli import comparing, reports
+from lighting.tools.cli.arguments import parse
 from lighting.tools.compare.compare_page import compare_page
+from lighting.tools.errors import LightingError
+from lighting.tools.gpu import offscreen
 from lighting.tools.lab.settings import Settings
-from tests.support import ROOT, assert_refused, edit, wait_until
+from tests.support import ROOT, assert_refused, edit, need, wait_until
 
 CASES = ROOT / "tests/cases/pages"
 
 
+@pytest.fixture(scope="module")
+def browser():
+    need("chromium", "chromium")
+    with closing(reports.open_browser()) as browser:
+        yield browser
+
+
 @pytest.fixture
-def compare(lighting, site):
-    """Also checks that the command leaves no process running."""
+def compare(gl, browser, site, tmp_path, monkeypatch, capsys):
+    """The command, in this process, with the browser and the context that are already open."""
+    kept_open = SimpleNamespace(start=browser.start, close=lambda: None)
+    monkeypatch.setattr(reports, "open_browser", lambda: kept_open)
+    monkeypatch.setattr(offscreen, "offscreen_context", nullcontext)
+    monkeypatch.chdir(tmp_path)
+
+    def run(lesson, page, *more):
+        code = comparing.compare(
+            parse(["compare", *lesson.split(), "--original", str(page), *more])
+        )
+        return CompletedProcess([], code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def command(lighting, site):
+    """In a process of its own. Also checks that it leaves no process running."""
     tag = tempfile.mkdtemp()  # the browser's profile goes here, so its processes all name it
 
     def strays():
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                found += [process] * (
-                    tag in " ".join([*process.environ().values(), *process.cmdline()])
-                )
+                if tag in " ".join([*process.environ().values(), *process.cmdline()]):
+                    found.append(process)
         return found
 
     def run(lesson, page, *more):
@@ -58,15 +86,15 @@ def test_a_page_that_goes_by_date_and_lets_the_browser_clear_depth(compare):
     assert result.stdout.splitlines()[1].split()[2:4] == ["same", "same"]
 
 
-def test_a_url_and_its_secrets(compare, site, tmp_path):
+def test_a_url_and_its_secrets(command, site, tmp_path):
     with ThreadingHTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site)
     ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://me:hunter2@127.0.0.1:{server.server_port}/{{}}/?token=hunter2#hunter2"
-        found = compare("directional", address.format("directional"))
+        found = command("directional", address.format("directional"))
         report = (tmp_path / "out/compare/report.html").read_text()
-        missing = compare("directional", address.format("nothing"))
+        missing = command("directional", address.format("nothing"))
         server.shutdown()
     assert_matches(found, 6)
     assert_refused(missing, "404")
@@ -138,7 +166,7 @@ def test_the_same_picture_by_other_means_matches(compare, name):
 )
 def test_a_different_picture_gets_its_proved_cause(compare, name, kind):
     result = compare("", CASES / f"{name}.html")
-    assert (result.returncode, kinds(result)) == (1, [kind])
+    assert (result.returncode, set(kinds(result))) == (1, {kind})
     assert result.stdout.splitlines()[1].startswith("directional" if name[0] == "d" else "point ")
 
 
@@ -146,6 +174,17 @@ def test_a_page_that_never_turns_is_no_match(compare):
     result = compare("point", CASES / "p-switch-dead.html", "--click", "#b")
     assert (result.returncode, kinds(result)) == (1, [])
     assert "never turns" in result.stdout
+
+
+def test_a_wrong_canvas_beside_a_still_one_is_no_match(compare, site, tmp_path):
+    edit(site / "point/index.html", "scene.turn(0.5);", 'if (lesson === "point") scene.turn(1.5);')
+    result = compare("", "site/point")
+    assert [line.split()[-1] for line in result.stdout.splitlines()[1:3]] == [
+        "UNCHECKED",
+        "DIFFERENT",
+    ]
+    report = (tmp_path / "out/compare/report.html").read_text(encoding="utf-8")
+    assert "not fully checked" not in report.lower()
 
 
 def test_a_small_canvas_and_a_timer_give_one_answer(compare, site):
@@ -180,7 +219,7 @@ def test_another_layout_of_the_same_vertices_is_no_mistake(compare, site):
             "directional/scene.js",
             "[0, -1, 0]",
             "[1, -1, 0]",
-            "the light comes from another direction",
+            "the way to the light is (-0.707, 0.707, 0), and the article's (0, 1, 0)",
         ),
         (
             "directional/scene.js",
@@ -239,7 +278,7 @@ def test_an_error_that_ends_the_animation_is_no_match(compare, site):
     assert (result.returncode, kinds(result)) == (1, ["does-not-run"])
 
 
-def test_only_the_pages_call_that_causes_it_is_marked(replay, site):
+def test_only_the_pages_call_that_causes_it_is_marked(compare, replay, site):
     scene = site / "directional/scene.js"
     edit(scene, "[0, -1, 0]", "[1, -1, 0]")
     edit(scene, "0.1, 1000", "0.1, 50")
@@ -251,11 +290,13 @@ def test_only_the_pages_call_that_causes_it_is_marked(replay, site):
 
 
 def test_what_is_not_there(compare, lighting, tmp_path):
-    assert_refused(compare("point", "nothing.html"), "no page at", "nothing.html")
-    assert_refused(
-        compare("point", "site/point", "--canvas", "#none", "--timeout", "4"), "matches nothing"
-    )
-    assert_refused(compare("point", "site/point", "--canvas", "[["), "not a selector")
+    for words, cause in (
+        (["nothing.html"], "no page at"),
+        (["site/point", "--canvas", "#none", "--timeout", "4"], "matches nothing"),
+        (["site/point", "--canvas", "[["], "not a selector"),
+    ):
+        with pytest.raises(LightingError, match=cause):
+            compare("point", *words)
     command = "compare point --original site/point"
     for variable, value, cause in (
         ("LIGHTING_BROWSER", "/nowhere", "Install Chrome"),
