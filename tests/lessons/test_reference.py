@@ -76,7 +76,7 @@ def test_a_copy_runs_by_itself(gl_context, copy):
 
 
 def test_the_guides_lines_make_a_project_that_needs_no_lighting(
-    gl_context, learners_python, bare_clone, tmp_path
+    lighting, learners_python, bare_clone
 ):
     guide = (ROOT / "docs/going-further.md").read_text(encoding="utf-8")
     (lines,) = re.findall(r"```bash\n(.*?)```", guide, re.DOTALL)
@@ -86,6 +86,7 @@ def test_the_guides_lines_make_a_project_that_needs_no_lighting(
     project = subprocess.check_output(["bash", "-ec", script], cwd=bare_clone, text=True).strip()
     shutil.rmtree(bare_clone)
     assert_turns_in_a_window([learners_python, *start.split()[1:]], project, is_red=False)
+    assert lighting("check", project).returncode == 0
 
 
 @pytest.mark.parametrize("name", ["directional", "point", "point-stale"])

@@ -22,7 +22,7 @@ from lighting.tools.compare.steps import blank_of, first_missing
 from lighting.tools.errors import shown_path
 from lighting.tools.messages import exercises as say
 
-_MARKER = re.compile(r"^\ufeff?# Exercise: ([\w-]+)", re.MULTILINE)
+_MARKER = re.compile(rf"^\ufeff?# Exercise: ({'|'.join(NAMES)})(\.|$)", re.MULTILINE)
 
 
 def final_verdict(
@@ -31,11 +31,7 @@ def final_verdict(
     """`path` is a copy's lesson.py, or a folder of shaders. `verdict` is the judge's of it."""
     if not snapshot.lesson or snapshot.failure or not any(one.draws for one in snapshot.frames):
         return verdict
-    marker = _MARKER.search(_text_of(path))
-    if marker and marker[1] not in NAMES:
-        reason = say.NO_SUCH_EXERCISE(name=marker[1], names=", ".join(NAMES))
-        return replace(verdict, unchecked=[reason])
-    if marker:
+    if marker := _MARKER.search(_text_of(path)):
         return _mark(path, Lesson(marker[1]), snapshot, verdict, replay, seconds)
     if verdict.causes or snapshot.lesson not in NAMES:
         return verdict
@@ -45,9 +41,9 @@ def final_verdict(
     if worst_of(pairs).matches:
         return verdict
     causes, differences = explain(snapshot, pairs, lesson.name, replay)
-    notes = [say.UNLIKE_THE_ARTICLE(difference=cause.text) for cause in causes + differences]
-    unexplained = [f"{say.OTHER_PICTURE()} {worst_of(pairs).seen}"]
-    return replace(verdict, notes=verdict.notes + (notes or unexplained))
+    texts = [cause.text for cause in causes + differences] or [say.PIXELS_DIFFER()]
+    notes = [say.UNLIKE_THE_ARTICLE(lesson=lesson.name, difference=text) for text in texts]
+    return replace(verdict, notes=verdict.notes + notes)
 
 
 def _mark(

@@ -31,9 +31,6 @@ TURN_MVP_MATRIX = Message(
 STEP_MISSING = Message("step {number} of {count} is still missing")
 TYPE_IT = Message("type it, and check again")
 NEXT_STEP = Message("Next is step {number} of {count}, at {place}: {step}")
-NO_SUCH_EXERCISE = Message(
-    "its first line calls it the exercise `{name}`, and there are only {names}"
-)
 NOT_THE_PICTURE = Message("it does not draw the picture of `{lesson}`")
 COMPARE_PICTURES = Message("compare the two pictures in the report")
 ONLY_WHEN_STRETCHED = Message(
@@ -48,5 +45,5 @@ DRAWS_THE_PICTURE = Message(
 SHOWS_THE_MISTAKE = Message(
     "it shows the article's deliberate mistake, as this exercise should: dark faces stay dark"
 )
-UNLIKE_THE_ARTICLE = Message("Its picture is not the article's: {difference}.")
-OTHER_PICTURE = Message("Its picture is not the article's.")
+UNLIKE_THE_ARTICLE = Message("This `{lesson}` is not the article's picture: {difference}.")
+PIXELS_DIFFER = Message("`lighting compare` shows where its pixels differ")

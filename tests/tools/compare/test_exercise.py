@@ -178,7 +178,8 @@ def test_without_its_first_line_the_scene_is_ones_own_and_a_note_says_how_it_dif
     lesson = finished("directional", tmp_path)
     edit(tmp_path / "directional.frag", "vec3(0.3)", "vec3(0.1)")
     assert check(lesson).word == "wrong"
-    lesson.write_text(lesson.read_text(encoding="utf-8").partition("\n")[2], encoding="utf-8")
+    _, _, rest = lesson.read_text(encoding="utf-8").partition("\n")
+    lesson.write_text(f"# Exercise: directional light, week 3\n{rest}", encoding="utf-8")
     verdict = check(lesson)
     assert verdict.word == "right"
     assert re.search(r"not the article's.*ambient.*0\.1.*0\.3", verdict.notes[-1])
