@@ -91,9 +91,8 @@ def _forgiving_edges(pair: Pair, replay: Replay) -> Pair:
         return pair
     fills_canvas = all(draw.viewport == (0, 0, *pair.theirs.size) for draw in draws)
     if fills_canvas and same_on_one_driver(draws, pair.trusted.draws, replay):
-        return pair._replace(
-            difference=pair.difference._replace(matches=True), remark=say.ONLY_EDGES()
-        )
+        forgiven = pair.difference._replace(matches=True)
+        return pair._replace(difference=forgiven, remark=say.ONLY_EDGES())
     return pair
 
 

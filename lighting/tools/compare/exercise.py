@@ -29,7 +29,7 @@ def final_verdict(
     path: Path, snapshot: Snapshot, verdict: Verdict, replay: Replay, seconds: float
 ) -> Verdict:
     """`path` is a copy's lesson.py, or a folder of shaders. `verdict` is the judge's of it."""
-    if not snapshot.lesson or snapshot.failure or not any(one.draws for one in snapshot.frames):
+    if not (snapshot.lesson and _has_run(snapshot)):
         return verdict
     if marker := _MARKER.search(_text_of(path)):
         return _mark(path, Lesson(marker[1]), snapshot, verdict, replay, seconds)
@@ -65,7 +65,7 @@ def _mark(
     }
     with watching_script(path, seconds, scene_values=values) as wait:
         stretched = wait()
-    if stretched.failure or not stretched.frames:
+    if not _has_run(stretched):
         reason = stretched.failure.text if stretched.failure else stretched.gave_up
         return replace(verdict, unchecked=[say.NOT_SEEN_STRETCHED(reason=reason)])
     pairs = _pairs(stretched, lesson, scene, replay)
@@ -74,6 +74,11 @@ def _mark(
     wrong = _wrong(stretched, pairs, lesson.name, replay)
     moment = say.STRETCHED_MOMENT(moment=wrong.moment)
     return replace(wrong, notes=[say.ONLY_WHEN_STRETCHED()], moment=moment)
+
+
+def _has_run(snapshot: Snapshot) -> bool:
+    has_drawn = any(frame.draws for frame in snapshot.frames)
+    return has_drawn and not (snapshot.failure or snapshot.gave_up)
 
 
 def _pairs(snapshot: Snapshot, lesson: Lesson, scene: Scene, replay: Replay) -> list[Pair]:
