@@ -11,12 +11,12 @@ from lighting.tools.capture.snapshot import Frame, Place
 from lighting.tools.check import places
 from lighting.tools.check.lights import COSINES
 from lighting.tools.check.motion import object_light
-from lighting.tools.check.pose import SAME_WAY, Pose, alike
+from lighting.tools.check.pose import SAME_WAY, Pose, alike, is_rigid
 from lighting.tools.check.survey import main_view
 from lighting.tools.check.verdict import Cause, cause_of, numbers_text
 from lighting.tools.check.view import Inspector, View
 from lighting.tools.messages import differences as say
-from lighting.tools.vectors import Array
+from lighting.tools.vectors import Array, unit
 
 _ONE_STEP = 1 / 255
 _SAME_POSE = 2e-3  # in the numbers of an object-to-clip matrix; one frame's turn makes 0.015
@@ -111,8 +111,10 @@ def _camera(views: Views) -> Cause:
 
 
 def _field_of_view(view: View) -> float:
-    """Of the matrix that acts last, so that a stretch in the model matrix does not count."""
-    return (Pose(view.pose.chain[0]) if view.pose.chain else view.pose).field_of_view
+    """Of the matrix that acts last. NaN if that has no perspective, or holds a stretch too."""
+    camera = Pose(view.pose.chain[0]) if view.pose.chain else view.pose
+    is_known = camera.is_perspective and is_rigid(unit(camera.object_to_view[:, :3]))
+    return camera.field_of_view if is_known else math.nan
 
 
 def _step(view: View, later: View) -> Array:

@@ -39,6 +39,8 @@ MISTAKES = [
     ("point", "0.5 * 60", "60", "it turns 27.0° while the article's cube turns 13.5°"),
     ("point", "4 * 10, 4 * 7)", "4 * 10, 4 * 6)", "attribute"),
     ("point", "(0.08, 0.5, 1, 1)", "(0.8, 0.5, 1, 1)", "the ambient term is (0.288,"),
+    ("point-stale", "* scene.placement", "* glm.scale(glm.vec3(1, 2, 1))", "where the object"),
+    ("point", "glm.radians(60)", "glm.radians(50)", "the field of view is 50.0°"),
     ("point-stale", "rotate(angle", "rotate(-angle", "it turns the other way"),
     ("point.vert", "normalize(u_LightPosition", "-normalize(u_LightPosition", "light-reversed"),
     ("point-stale", "glm.radians(DEGREES", "(DEGREES", "angle-units"),
