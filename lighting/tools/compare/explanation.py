@@ -21,7 +21,10 @@ _REDRAWN_SIZE = (400, 300)  # at which edges are a small share
 
 
 def unintended(causes: list[Cause], lesson: str) -> list[Cause]:
-    return [cause for cause in causes if lesson != "point-stale" or cause.kind not in _STALE]
+    if lesson == "point-stale" and any(cause.kind in _STALE for cause in causes):
+        # What stays unexplained once those are repaired may be more of the same.
+        return [cause for cause in causes if cause.kind not in (*_STALE, "unexplained")]
+    return causes
 
 
 def explain(
