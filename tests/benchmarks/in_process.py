@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from importlib import import_module
 
 from lighting.tools.cli.arguments import parse
 from lighting.tools.cli.process import prepare_process
@@ -39,7 +40,7 @@ def calls(name):
 
     def of_the_lesson():
         GL.glBindVertexArray(GL.glGenVertexArrays(1))
-        lesson.fresh_main()(scene, page)
+        import_module(f"lighting.lessons.{name}").main(scene, page)
         return median_seconds(page.step, 1000)
 
     def in_the_lab():

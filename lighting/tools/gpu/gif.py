@@ -15,7 +15,8 @@ _EXACT_COLOURS = 192  # the rest of the 256 go to the rare blends along edges
 
 class GifWriter:
     def __init__(self, file: BinaryIO, frame_seconds: float) -> None:
-        self._file, self._frame_seconds = file, frame_seconds
+        self._file = file
+        self._frame_seconds = frame_seconds
         self._index_of_colour = np.zeros(1 << 24, np.uint8)
         self._previous: NDArray[np.uint32] | None = None
 
@@ -23,9 +24,8 @@ class GifWriter:
         colours = frame.view("<u4")[..., 0]
         if self._previous is None:
             blank = Image.new("P", (frame.shape[1], frame.shape[0]))
-            self._file.writelines(
-                GifImagePlugin.getheader(blank, info={"loop": 0, "comment": SIGNATURE})[0]
-            )
+            header, _ = GifImagePlugin.getheader(blank, info={"loop": 0, "comment": SIGNATURE})
+            self._file.writelines(header)
         rows, columns = _changed_box(colours, self._previous)
         self._previous = colours
         # Delays are whole hundredths. Rounding the running total keeps the speed right.

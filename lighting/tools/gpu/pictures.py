@@ -64,7 +64,8 @@ def write_animation(path: Path, picture_at: PictureAt, seconds: float, fps: floa
                 _encode_meanwhile(writer.add, frames, threads=1)
                 writer.close()
         else:
-            earlier, wanted = _series(path), [_numbered(path, number) for number in range(count)]
+            earlier = _series(path)
+            wanted = [_numbered(path, number) for number in range(count)]
             with replacing(*wanted) as drafts:
                 _encode_meanwhile(lambda n, frame: encode_png(drafts[n], frame), frames, threads=2)
             if left_over := earlier - set(wanted):

@@ -56,15 +56,16 @@ class LitDraw:
             matrix[:3] = np.column_stack([*axes, origin])
         return matrix
 
-    def to_world(self, vectors: Array) -> Array:
-        """The shader's normals or ways to the light, turned back if it lights in eye space."""
+    @cached_property
+    def shader_to_world(self) -> Array:
+        """For rows of the shader's normals or ways to the light, which may be in eye space."""
         world_to_eye = self.camera.world_to_eye[:3, :3]
         object_to_eye = world_to_eye @ self.object_to_world[:3, :3]
-        for name in self._normal_makers:
-            for eye_matrix in world_to_eye, object_to_eye, inverse_transpose(object_to_eye):
+        for eye_matrix in world_to_eye, object_to_eye, inverse_transpose(object_to_eye):
+            for name in self._normal_makers:
                 if alike(self.draw.uniforms[name][:3, :3], eye_matrix):
-                    return np.asarray(vectors @ unit(world_to_eye))
-        return vectors
+                    return unit(world_to_eye)
+        return np.eye(3)
 
     def surface_angles(
         self, world_normals: Array, mesh_normals: Array, world_corners: Array | None = None

@@ -61,7 +61,7 @@ class Overlays:
             return words.NO_NORMAL()
         corners = self._camera.from_clip(clip).reshape(-1, 3, 3)[kept]
         own = (vertices[light.attribute][::3, :3] if light.attribute in vertices else used)[kept]
-        normals = unit(lit.to_world(used[kept]))
+        normals = unit(used[kept] @ lit.shader_to_world)
         tails = corners[:, 0]
         if len(draw.elements.triangles) <= 12:
             # A little way into its own face, or it would run along an edge.

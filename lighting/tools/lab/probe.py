@@ -138,7 +138,7 @@ def _corner(hit: Hit, light: Light, reading: Reading, number: int) -> Corner:
 def _world_vectors(lit: LitDraw, light: Light, slots: Array) -> Array:
     """The normal, and the way to the light."""
     normal, way = slots[list(light.slots), :3]
-    return lit.to_world(np.array([normal, -way if light.is_negated else way]))
+    return np.asarray([normal, -way if light.is_negated else way] @ lit.shader_to_world)
 
 
 def _over_white(rgba: Array) -> list[int]:

@@ -7,6 +7,7 @@ class Player:
     def __init__(self, seconds: float, turning: bool) -> None:
         self.seconds = seconds
         self.fps = 0
+        self._counted, self._counting_since = 0, 0.0
         self.set_turning(turning)
 
     def set_turning(self, turning: bool) -> None:
