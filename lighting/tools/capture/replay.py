@@ -117,11 +117,11 @@ class Replay:
         tiles = self._target.read(size)[:height].reshape(height, len(slots), tile, 4)
         return tiles[:, :, x : x + width].transpose(1, 0, 2, 3)
 
-    def picture(self, draws: Sequence[Draw], size: Size) -> Array:
-        """The colours that some draws leave, as rows from the top × columns × 4."""
+    def picture(self, draws: Sequence[Draw], size: Size, slot: int = COLOUR) -> Array:
+        """The values that some draws leave, as rows from the top × columns × 4."""
         self._begin(size, 0 if draws[0].depth_cleared_to == 0 else 1)
         for draw in draws:
-            self._cover(draw, COLOUR, {})
+            self._cover(draw, slot, {})
         return self._target.read(size)
 
     def paint(self, draw: Draw, slot: int, canvas: Framebuffer) -> None:

@@ -60,10 +60,25 @@ class Paths:
         own = [step for step in steps if step.shader is self.dot.shader and step.type == "vec3"]
         return [step for step in own[::-1] if not step.is_argument][:2] + steps[-1:]
 
+    def products_of_two_terms(self) -> Iterator[Rewrite]:
+        """As sums. Two terms of light each hold the same colour, which no true product does."""
+        geometry = {name for step in self.normal + self.way for name in step.reads}
+        lit = {step.target for step in self.after}
+        for shader, node in _nodes(self.after, "binary_expression"):
+            left, sign, right = node.children
+            reads = [Step(shader, side, "", "").reads for side in (left, right)]
+            behind = [
+                names.union(*(step.reads for step in self._flow.into(names))) for names in reads
+            ]
+            colours = {one.name for one in shader.variables if one.type in ("vec3", "vec4")}
+            shared = (behind[0] & behind[1] & colours) - geometry
+            if shader.text(sign) == "*" and shared and bool(reads[0] & lit) != bool(reads[1] & lit):
+                yield _rewrite(shader, node, f"{shader.text(left)} + {shader.text(right)}")
+
     def _behind(self, argument: Node) -> list[Step]:
         """The argument itself comes last. What also moves the vertex is left out."""
         last = Step(self.dot.shader, argument, "", "vec3", is_argument=True)
-        placing = self._flow.into(["gl_Position"])
+        placing = self._flow.placing
         return [step for step in self._flow.into(last.reads) if step not in placing] + [last]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lighting.tools.capture.replay import Replay, ReplayError
 from lighting.tools.capture.snapshot import Draw, Frame, Snapshot
-from lighting.tools.check import motion, remarks, running, shading, survey
+from lighting.tools.check import motion, remarks, running, shading, surface, survey
 from lighting.tools.check.fault import Fault, Measure
 from lighting.tools.check.put_right import measured_witness, put_right
 from lighting.tools.check.repair import Repair
@@ -88,6 +88,8 @@ def _first_fault(views: list[View], verdict: Verdict) -> tuple[Measure, Fault] |
     """The most basic that shows, in the draw where it shows most."""
     unseen = []
     for measure in MEASURES:
+        if measure is surface.attributes_are_fed:
+            views = [view for view in views if view.normal_dots] or views
         if measure is shading.normal_follows_the_object:
             views = _placed(views, verdict)
         faults = list(measure(views))

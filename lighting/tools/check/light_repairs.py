@@ -26,14 +26,14 @@ from lighting.tools.vectors import lengths
 def unlit(fault: Fault) -> Iterator[Repair]:
     view, draw = fault.view, fault.view.draw
     yield from _missing_values(view)
-    dots, colouring = variant(draw).dots, places.colouring(draw)
+    dots, colouring = variant(draw).dots, variant(draw).flow.colouring
     unused = [dot for dot in dots if not _reaches_the_colour(draw, dot)]
     lights = {light.dot for light in view.normal_dots if light.way_map is not None}
     for dot in unused:
         if dot in lights or (unused == dots and not view.has_unread_light):
             place = places.sum_line(draw, dot.in_vertex_shader)
             yield Repair(cause_of(mistakes.DOT_UNUSED, place, one=dot.names[0], other=dot.names[1]))
-    if not (dots or view.has_unread_light):
+    if not (view.has_unread_light or any(variant(one).dots for one in view.frame.draws)):
         is_per_vertex = any(step.shader.is_vertex for step in colouring)
         yield Repair(cause_of(mistakes.NO_DIFFUSE, places.sum_line(draw, is_per_vertex)))
 
@@ -48,7 +48,7 @@ def _reaches_the_colour(draw: Draw, dot: Dot) -> bool:
         for choice in descendants(one.root, "if_statement")
         for node in descendants(child(choice, "condition"), "identifier")
     }
-    colouring = places.colouring(draw)
+    colouring = variant(draw).flow.colouring
     return not after or any(step in colouring or step.target in conditions for step in after)
 
 
@@ -81,11 +81,11 @@ def reversed_light(fault: Fault) -> Iterator[Repair]:
     if fault.subject == "unset":
         yield Repair(never_set(view, min(view.draw.unset & set(view.makers(light)[1]))))
     paths = Paths(view.draw, light)
-    if shading.normal_sign(view, light) < 0:
+    if shading.normal_sign(view, light) < 0 or fault.subject == "behind":
         yield from by_rewrites(fault, edits.without_minus(paths.normal), mistakes.NORMAL_NEGATED)
         name = light.attribute
         cause = cause_of(mistakes.NORMALS_INWARD, places.upload(view.draw, name), name=name)
-        yield Repair(cause, on_its_mesh(view, partial(_negated, name)))
+        yield Repair(cause, partial(_negated, name))
     if light.is_negated:
         sums = edits.with_operands(paths.after, "-", "{0} + {1}")
         yield from by_rewrites(
@@ -112,6 +112,8 @@ def reversed_light(fault: Fault) -> Iterator[Repair]:
 
 
 def _negated(name: str, view: View) -> Draw:
+    if not (len(view.samples) and surface.is_seen_from_behind(view, name)):
+        return view.draw
     attribute = view.draw.attributes[name]
     table = -attribute.fetch(np.arange(len(attribute.table)))[:, :3]
     return view.draw.with_attributes({name: Attribute.of(table, attribute.place)})
@@ -146,6 +148,8 @@ def response(fault: Fault) -> Iterator[Repair]:
     clamped = edits.wrapped([paths.dot], "max({}, 0.0)")
     if fault.subject == "negative":
         yield from by_rewrites(fault, clamped, mistakes.STAYS_NEGATIVE)
+    elif fault.subject == "multiplied":
+        yield from by_rewrites(fault, paths.products_of_two_terms(), mistakes.MULTIPLIED)
     elif fault.subject == "mirrored":
         for_abs = edits.with_arguments(paths.after, "abs", "max({0}, 0.0)")
         yield from by_rewrites(fault, [*for_abs, *clamped], mistakes.LOSES_SIGN)

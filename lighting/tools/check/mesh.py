@@ -12,6 +12,7 @@ from lighting.tools.vectors import Array, dots, face_normals, lengths, unit
 
 GOOD_FIT = 0.95  # the mean cosine between normals and faces; a ball of 12 × 6 faces has this
 _CLEARLY_BETTER = 0.1  # another reading must gain this much
+_FEWEST_TRIANGLES = 4  # a solid's; with fewer, some reading will fit by chance
 _MOST_TRIANGLES = 120  # that a fit looks at
 
 
@@ -35,7 +36,7 @@ class Mesh(NamedTuple):
 
     def read_rightly(self) -> "Mesh | None":
         """The reading that changes least, of those that fit clearly better than this one."""
-        if (fit := self.fit()) >= GOOD_FIT:
+        if len(self.elements.triangles) < _FEWEST_TRIANGLES or (fit := self.fit()) >= GOOD_FIT:
             return None
         fits = [(other.fit(), other) for other in self._other_readings()]
         best = max((score for score, _ in fits), default=0)

@@ -110,14 +110,19 @@ def _lights_in_object_space(group: list[View]) -> bool:
     first, light = group[0], group[0].lights[0]
     if not all(alike(view.lights[0].normal_map[:, :3], np.eye(3)) for view in group):
         return False
+    views = [view.pose.object_to_view[:, :3] for view in group]
+    for name in first.matrices(first.makers(light)[1]):
+        matrices = [view.draw.uniforms[name][:3, :3] for view in group]
+        undoes_the_turn = _are_alike(list(map(np.matmul, views, matrices)))
+        if undoes_the_turn and not _are_alike(views):
+            return True
     if light.is_bulb and not all(alike(_way_matrix(view), -np.eye(3)) for view in group):
         return False
-    if first.pose.has_model:
-        model = first.pose.tails[0][:3, :3]
+    if first.pose.has_model and not alike(model := first.pose.tails[0][:3, :3], np.eye(3)):
         for name in first.matrices(first.makers(light)[1]):
             matrix = first.draw.uniforms[name][:3, :3]
-            forms = matrix, matrix.T, np.linalg.pinv(matrix), np.linalg.pinv(matrix).T
-            if not alike(model, np.eye(3)) and any(alike(model, form) for form in forms):
+            inverse = np.linalg.pinv(matrix)
+            if any(alike(model, form) for form in (matrix, matrix.T, inverse, inverse.T)):
                 return True
     object_lights = [object_light(view, view.lights[0]) for view in group]
     placed = [

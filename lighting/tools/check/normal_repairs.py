@@ -34,6 +34,7 @@ def normal(fault: Fault) -> Iterator[Repair]:
     sent = _sent_matrix(view, light)
     if sent and sent in view.makers(light)[1] and mistake is mistakes.NOT_TRANSPOSED:
         yield transposing(view, [sent])
+    yield from _other_side(fault, paths.normal, view.matrices(view.makers(light)[0]))
     if mistake is mistakes.TRANSLATED:
         directions = edits.with_arguments(paths.normal, "vec4", "vec4({0}, 0.0)")
         yield from by_rewrites(fault, directions, mistakes.W_IS_ONE)
@@ -62,13 +63,12 @@ def _normal_mistake(view: View, light: Light) -> Mistake:
     def is_made_by(form: Callable[[Array], Array]) -> bool:
         return any(alike(used, form(one)) for one in placements)
 
-    is_shifted = lengths(light.normal_map[:, 3]) > SAME_WAY * abs(used).max()
     cameras = [np.eye(3)]
     if pose.has_model:
         cameras += [one @ np.linalg.pinv(pose.tails[0][:3, :3]) for one in placements]
     if alike(used, np.eye(3)) and not view.matrices(view.makers(light)[0]):
         return mistakes.NORMALS_STALE
-    if is_shifted and (is_made_by(inverse_transpose) or is_made_by(np.asarray)):
+    if _is_shifted(light) and (is_made_by(inverse_transpose) or is_made_by(np.asarray)):
         return mistakes.TRANSLATED
     if is_made_by(inverse_transpose):
         return mistakes.TWO_SPACES
@@ -85,11 +85,16 @@ def _normal_mistake(view: View, light: Light) -> Mistake:
     return mistakes.OTHER_MATRIX
 
 
+def _is_shifted(light: Light) -> bool:
+    return bool(lengths(light.normal_map[:, 3]) > SAME_WAY * abs(light.normal_map[:, :3]).max())
+
+
 def _sent_matrix(view: View, light: Light) -> str:
     """The uniform that the shader applies to the normal just as it was sent, if there is one."""
     for name in view.matrices(view.makers(light)[0]):
-        matrix = view.draw.uniforms[name][:3, :3]
-        if name not in view.roles.placing and alike(matrix, light.normal_map[:, :3]):
+        columns = view.draw.uniforms[name].shape[1] if _is_shifted(light) else 3
+        matrix = _as_4x4(view.draw.uniforms[name][:3, :columns])[:3]
+        if name not in view.roles.placing and alike(matrix, light.normal_map):
             return name
     return ""
 
@@ -117,13 +122,11 @@ def way(fault: Fault) -> Iterator[Repair]:
     matrices = view.matrices(view.makers(light)[1])
     for sent in set(matrices) - set(view.roles.placing):
         yield transposing(view, [sent])
-    swaps = edits.with_operands(paths.way, "*", "{1} * {0}")
-    from_the_left = [one for one in swaps if one.new.partition(" ")[0] in matrices]
-    yield from by_rewrites(fault, from_the_left, mistakes.WRONG_SIDE)
+    yield from _other_side(fault, paths.way, matrices)
     points = edits.with_arguments(paths.way, "vec4", "vec4({0}, 1.0)")
     yield from by_rewrites(fault, [one for one in points if one.new != one.old], mistakes.W_IS_ZERO)
 
-    placing = variant(view.draw).flow.into(["gl_Position"])
+    placing = variant(view.draw).flow.placing
     positions = {step.target for step in placing if step.type in ("vec3", "vec4")}
     place = paths.place
     if uses := edits.reading(paths.way, {view.position, *positions}):
@@ -133,6 +136,12 @@ def way(fault: Fault) -> Iterator[Repair]:
         for matrices_of in _model_matrix, _normals_placement:
             yield _mending(cause, light, rewrite, _POSITION_MEND, matrices_of)
     yield Repair(cause_of(mistakes.WAY_UNEXPLAINED, place, way=name))
+
+
+def _other_side(fault: Fault, steps: list[Step], matrices: list[str]) -> Iterator[Repair]:
+    swaps = edits.with_operands(steps, "*", "{1} * {0}")
+    from_the_left = [one for one in swaps if one.new.partition(" ")[0] in matrices]
+    return by_rewrites(fault, from_the_left, mistakes.WRONG_SIDE)
 
 
 def _model_matrix(view: View, _: Light) -> tuple[Array, Array]:
@@ -167,10 +176,8 @@ def _mending(
     matrices: Callable[[View, Light], tuple[Array, Array]],
 ) -> Repair:
     def apply(view: View) -> Draw:
-        first = second = np.eye(4)
-        for same in view.lights:
-            if same.key == light.key:
-                first, second = matrices(view, same)
+        same = [one for one in view.lights if one.key == light.key] or view.lights
+        first, second = matrices(view, same[0]) if same else (np.eye(4), np.eye(4))
         return rewrite.apply(view).with_uniforms({f"{function}_a": first, f"{function}_b": second})
 
     return Repair(cause, apply)

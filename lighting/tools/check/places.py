@@ -4,7 +4,6 @@ from tree_sitter import Node
 
 from lighting.tools.capture.replay import variant
 from lighting.tools.capture.snapshot import Draw, Place
-from lighting.tools.glsl.flow import Step
 from lighting.tools.glsl.tree import Shader, descendants, line_of
 
 
@@ -22,14 +21,11 @@ def declaration(draw: Draw, name: str) -> Place | None:
     return None
 
 
-def colouring(draw: Draw) -> list[Step]:
-    outputs = [one.name for one in variant(draw).shaders[1].globals_with("out")]
-    return variant(draw).flow.into(["gl_FragColor", "gl_FragData", *outputs])
-
-
 def sum_line(draw: Draw, in_vertex_shader: bool) -> Place | None:
     """Where the colour is put together: the last line that works something out."""
-    steps = [step for step in colouring(draw) if step.shader.is_vertex == in_vertex_shader]
+    steps = [
+        step for step in variant(draw).flow.colouring if step.shader.is_vertex == in_vertex_shader
+    ]
     sums = [step for step in steps if any(descendants(step.value, "binary_expression"))]
     for step in (sums or steps)[-1:]:
         return in_shader(draw, step.shader, step.value)

@@ -45,7 +45,7 @@ def notes(snapshot: Snapshot, views: list[View]) -> Iterator[str]:
         yield mistakes.NO_AMBIENT()
     if skipped := max((view.frame.alike_unread for view in lit), default=0):
         yield mistakes.ALIKE_UNREAD(count=skipped)
-    for refusal in snapshot.refusals[:3]:
+    for refusal in list({one.subject: one for one in snapshot.refusals}.values())[:3]:
         if refusal.reason == "int-offset":
             yield mistakes.INT_OFFSET_WORKS(function=refusal.function)
         elif refusal.reason != "no-location":

@@ -77,11 +77,21 @@ def lost_values(snapshot: Snapshot, views: list[View]) -> Iterator[Cause]:
 
 def _unmatched_varyings(draw: Draw) -> Iterator[Cause]:
     vertex, fragment = variant(draw).shaders
-    handed_on = set(re.findall(r"\w+", vertex.code))
+    flow, declared = variant(draw).flow, {variable.name for variable in vertex.variables}
+    coloured_by = {name for step in flow.colouring for name in step.reads}
+    operands = [
+        step
+        for dot in variant(draw).dots
+        if not dot.in_vertex_shader
+        for step in flow.out_of(fragment, dot.node)[:1]
+    ]
+    lit_by = {name for step in flow.into(step.target for step in operands) for name in step.reads}
     for variable in fragment.globals_with("varying") + fragment.globals_with("in"):
         # One with a location, or in a block, is matched by that.
         is_by_name = "location" not in variable.qualifiers and BASIC_TYPE.fullmatch(variable.type)
-        if is_by_name and variable.name in fragment.used and variable.name not in handed_on:
+        # One that both declare may be read only on a branch that is never taken.
+        is_needed = variable.name in (lit_by if variable.name in declared else coloured_by)
+        if is_by_name and is_needed and variable.name not in vertex.used:
             place = places.in_shader(draw, fragment, variable.identifier)
             yield cause_of(mistakes.NO_SUCH_VARYING, place, name=variable.name)
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from lighting.tools.capture.replay import variant
+from lighting.tools.check.edits import Paths
 from lighting.tools.check.fault import Fault
 from lighting.tools.check.lights import COSINES, VISIBLE, Light
 from lighting.tools.check.motion import by_program, is_steady, object_light
 from lighting.tools.check.placement import best_fit
 from lighting.tools.check.pose import SAME_WAY, alike
-from lighting.tools.check.surface import is_inside_out
+from lighting.tools.check.surface import is_inside_out, is_seen_from_behind
 from lighting.tools.check.view import View
 from lighting.tools.glsl.notes import TEXEL
 from lighting.tools.vectors import Array, dots, unit
@@ -98,6 +99,8 @@ def colour_rises_with_the_cosine(views: list[View]) -> Iterator[Fault]:
             yield Fault(view, light, "falls")
         elif light.rise(-1) > max(light.rise(1) / 2, VISIBLE):
             yield Fault(view, light, "mirrored", turned_away)
+        elif side.max() <= VISIBLE and any(Paths(view.draw, light).products_of_two_terms()):
+            yield Fault(view, light, "multiplied")
         elif not (light.is_bulb or light.wraps) and (side - away).max() > VISIBLE:
             yield Fault(view, light, "negative", turned_away)  # the second article's bulb may be
 
@@ -126,12 +129,13 @@ def light_reaches_what_shows(views: list[View]) -> Iterator[Fault]:
         reversed_lit[light.key] += (-cosines).clip(0).mean() * light.rise(1)
     for view, light in {light.key: (view, light) for view, light in pairs}.values():
         is_dark = sum(lit.values()) < _NEARLY_UNLIT * reversed_lit[light.key]
-        if light.is_bulb:
+        same = [pair for pair in pairs if pair[1].key == light.key]
+        if is_dark and all(is_seen_from_behind(one, light.attribute) for one, _ in same):
+            yield Fault(view, light, "behind", true_cosines=-light.cosines)
+        elif light.is_bulb:
             if is_dark and view.draw.unset & set(view.makers(light)[1]):
                 yield Fault(view, light, "unset")
-            continue
-        heights = [_eye_way(*pair)[1] for pair in pairs if pair[1].key == light.key]
-        if is_articles(view, light) and max(heights) < _FROM_BELOW:
+        elif is_articles(view, light) and all(_eye_way(*one)[1] < _FROM_BELOW for one in same):
             yield Fault(view, light, "below", true_cosines=-light.cosines)
         elif is_dark and not (is_articles(view, light) and _is_from_above(view, light)):
             yield Fault(view, light, "dark", true_cosines=-light.cosines)

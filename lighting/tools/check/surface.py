@@ -14,12 +14,13 @@ from lighting.tools.check.pose import SAME_WAY, Pose, is_affine, is_projection
 from lighting.tools.check.roles import differ, made_up_vertices
 from lighting.tools.check.samples import samples_at
 from lighting.tools.check.view import View
-from lighting.tools.glsl.notes import CLIP, COLOUR
+from lighting.tools.glsl.notes import CLIP, COLOUR, PICK
 from lighting.tools.vectors import Array, dots, lengths, unit
 
 # Shares of what shows of an object. Scanned meshes have a few bad faces, and edges flicker.
 _FLAWS_ALLOWED = 0.1
 _HIDDEN_ALLOWED = 0.03
+_SAME_DEPTH = 1e-6  # a few steps of a 24-bit depth buffer
 # Cosines between a normal and its face. One that three corners share is the face's own.
 _FLAT_LEANS_TO, _SMOOTH_LEANS_TO = 0.7, 0.1
 
@@ -121,6 +122,15 @@ def nearest_shows(views: list[View]) -> Iterator[Fault]:
             hidden = _differ(view.picks(draw), view.nearest_picks)
             if hidden.sum() > _HIDDEN_ALLOWED * np.isfinite(view.nearest_picks[:, 0]).sum():
                 yield Fault(view, subject="test")
+    # Each face may have a draw of its own. Beside tested draws, one that is not is an overlay.
+    last = [view for view in views if view.frame is views[-1].frame and not view.draw.is_offscreen]
+    if len(last) > 1 and not any(view.draw.depth_test or view.draw.blends for view in last):
+        drawn, nearest = (
+            last[0].replay.picture(draws, last[0].frame.size, PICK)[..., 1]
+            for draws in ([view.draw for view in last], [view.nearest_in_front for view in last])
+        )
+        if (abs(drawn - nearest) > _SAME_DEPTH).sum() > _HIDDEN_ALLOWED * present(nearest).sum():
+            yield Fault(last[-1], subject="test")
 
 
 def front_is_not_culled(views: list[View]) -> Iterator[Fault]:
@@ -183,9 +193,13 @@ def bad_normals(view: View, attribute: str) -> Array:
     return np.asarray(leans)
 
 
+def is_seen_from_behind(view: View, attribute: str) -> bool:
+    faces_away = dots(view.vertices[attribute][:, :3], view.object_faces) < 0
+    return bool(faces_away.mean() > 1 - _FLAWS_ALLOWED)
+
+
 def is_inside_out(view: View, attribute: str) -> bool:
-    from_behind = dots(view.vertices[attribute][:, :3], view.object_faces) < 0
-    return bool(from_behind.mean() > 1 - _FLAWS_ALLOWED and _inward(view, attribute).mean() > 0.5)
+    return is_seen_from_behind(view, attribute) and bool(_inward(view, attribute).mean() > 0.5)
 
 
 def _inward(view: View, attribute: str) -> Array:
@@ -212,4 +226,4 @@ def _depth_state(draw: Draw) -> tuple[object, ...]:
 def _differ(picks: Array, others: Array) -> Array:
     """By depth, as two triangles may lie in one place."""
     depths, other_depths = (np.nan_to_num(one[:, 1], nan=2) for one in (picks, others))
-    return np.asarray(abs(depths - other_depths) > 1e-6)
+    return np.asarray(abs(depths - other_depths) > _SAME_DEPTH)

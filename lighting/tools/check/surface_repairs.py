@@ -105,7 +105,7 @@ def reordered(fault: Fault) -> Iterator[Repair]:
     """The same matrices in another order, if that brings the object much nearer the middle."""
     view = fault.view
     names = tuple(link.name for link in view.roles.chain)
-    uses = reading(variant(view.draw).flow.into(["gl_Position"]), set(names))
+    uses = reading(variant(view.draw).flow.placing, set(names))
     if not uses or len(view.pose.chain) != len(names) or len(names) > 4:
         return
     fellows = [one for one in view.inspector.fellows(view) if one.pose.chain] or [view]

@@ -1,6 +1,7 @@
 """Which draws of a snapshot matter, and what has to be left out."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,17 +10,23 @@ from lighting.tools.capture.snapshot import TRIANGLES, Draw, Frame, Snapshot
 from lighting.tools.check.lights import MOST_CALLS
 from lighting.tools.check.placement import best_fit
 from lighting.tools.check.view import Inspector, Unchecked, View
+from lighting.tools.glsl.notes import Variant
 from lighting.tools.messages import mistakes
 
 _MOST_VIEWS = 100  # past this, fewer frames are looked at
 
 
 def surfaces(frame: Frame) -> list[Draw]:
-    """The draws that may be lit: those with a `dot`, or all if none has one."""
+    """The draws that may be lit, or all if none may."""
     draws = [
         draw for draw in frame.draws if draw.elements.mode >= TRIANGLES and draw.elements.count
     ]
-    return [draw for draw in draws if draw.unsupported or variant(draw).dots] or draws
+    return [draw for draw in draws if draw.unsupported or _may_light(variant(draw))] or draws
+
+
+@lru_cache(maxsize=64)
+def _may_light(shaders: Variant) -> bool:
+    return bool(shaders.dots) and any(step.shader.is_vertex for step in shaders.flow.colouring)
 
 
 def main_draw(frame: Frame) -> Draw | None:

@@ -36,9 +36,12 @@ class Step(NamedTuple):
 
 
 class Flow:
-    def __init__(self, shaders: Iterable[Shader]) -> None:
+    def __init__(self, shaders: tuple[Shader, Shader]) -> None:
         steps = (step for shader in shaders for step in _steps(shader))
         self.steps = sorted(steps, key=lambda step: step.order)
+        outputs = [variable.name for variable in shaders[1].globals_with("out")]
+        self.colouring = self.into(["gl_FragColor", "gl_FragData", *outputs])
+        self.placing = self.into(["gl_Position"])
 
     def into(self, names: Iterable[Name]) -> list[Step]:
         """The steps behind those variables, in the order of the text."""

@@ -18,9 +18,9 @@ def mistake(kind: str, text: str, help: str) -> Mistake:
 # Running
 STOPS = mistake("does-not-run", "{failure}", "put that right first, then check again")
 NO_SUCH_VARYING = mistake(
-    "does-not-run",
+    "unexplained",
     "the fragment shader reads `{name}`, which the vertex shader does not hand on",
-    "spell it alike in both shaders",
+    "spell it alike in both shaders, and give it a value in the vertex shader",
 )
 NEVER_SWAPS = mistake(
     "nothing-drawn",
@@ -243,7 +243,9 @@ NORMAL_OFF_ITS_FACE = mistake(
     "give each vertex the normal of its own face, pointing outward",
 )
 NORMALS_INWARD = mistake(
-    "normals-data", "`{name}` points into the object", "make each normal point out of its face"
+    "normals-data",
+    "`{name}` points away from the side that shows",
+    "make each normal point out of its face",
 )
 NORMAL_NEGATED = mistake(
     "normals-data", "`{old}` turns the normal into the object", "write `{new}`"
@@ -396,6 +398,9 @@ STAYS_NEGATIVE = mistake(
     "clamp",
     "the cosine of `{normal}` and `{way}` stays negative, so a face turned away loses ambient light",
     "write `{new}`",
+)
+MULTIPLIED = mistake(
+    "terms", "`{old}` multiplies two terms of light, which leaves no ambient light", "write `{new}`"
 )
 FALLS = mistake("terms", "`{old}` makes a face darker as it turns to the light", "write `{new}`")
 RESPONSE_UNEXPLAINED = mistake(

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lighting.tools.capture.snapshot import ShaderText
+from lighting.tools.capture.snapshot import Attribute, ShaderText
 from lighting.tools.check.judge import judge
-from tests.tools.check.scenes import Program
+from tests.tools.check.scenes import Program, box
 from tests.tools.check.test_attempts import answer
 
 SUN = "normalize(lamp - spot) => normalize(lamp)"
@@ -87,9 +87,11 @@ def test_right_says_what_it_covered(verdict_of):
         (["0.15 + 0.8 => 0.9 - 0.8"], "terms", "write `0.9 + 0.8 * glow`", "vec3 shade"),
         (["max(cosine, 0.0) => 1.0 - max(cosine, 0.0)"], "terms", "darker as it turns to the light", "float glow"),
         (["max(cosine, 0.0) => cos(cosine)"], "terms", "write `cosine`", "float glow"),
+        (["paint * (0.15 + 0.8 * glow) => (0.15 * paint) * (glow * paint)"], "terms", "write `(0.15 * paint) + (glow * paint)`", "vec3 shade"),
+        (["transpose(inverse(mat3(pose))) * facing => (vec4(facing, 0.0) * pose).xyz"], "matrix-order", "write `pose * vec4(facing, 0.0)`", "outward ="),
         (["paint * ( => 255.0 * paint * ("], "terms", "the shading is lost", "vec3 shade"),
         (["0.15 + => 4.0 +"], "terms", "the shading is lost", "vec3 shade"),
-        (["0.15 + 0.8 * glow => 0.15", HIGHLIGHT.replace("shade +", "shade + 0.5 *")], "terms", "does not reach the colour", ""),
+        (["0.15 + 0.8 * glow => 0.15"], "terms", "does not reach the colour", "vec3 shade"),
     ],
     ids=lambda value: str(value)[-40:],
 )  # fmt: skip
@@ -188,3 +190,32 @@ def test_a_shader_made_of_strings_with_comments_between_has_its_lines(joint):
     file = "\n".join(["const source =", *quoted[:2], "// one", "// two", *quoted[2:], "'';"])
     source = ShaderText.find(joint.join(lines), {"page.js": file})
     assert source.place(3 if joint else 1, "lamp - spot").line == 6
+
+
+def test_a_sheet_whose_normals_point_away_from_both_eye_and_lamp(replay):
+    snapshot = Program(angle=0).snapshot()
+    (draw,) = snapshot.frames[0].draws
+    away = {"facing": Attribute.of(-box()[:, 3:])}
+    front = replace(draw.elements, first=24, count=6)
+    sheet = replace(draw, elements=front, attributes=draw.attributes | away)
+    snapshot.frames[0].draws = [sheet, replace(sheet, elements=replace(front, count=3))]
+    assert answer(judge(snapshot, replay)) == "normals-data"
+
+
+def test_a_varying_that_the_light_reads_and_nothing_writes(verdict_of):
+    (cause,) = verdict_of("spot = (pose * vec4(corner, 1.0)).xyz; => ").causes
+    assert "reads `spot`" in cause.text
+    assert (cause.place.file, cause.place.text) == ("a.frag", "in vec3 spot;")
+
+
+def test_faces_in_draws_of_their_own_hide_each_other_without_a_depth_test(replay):
+    snapshot = Program().snapshot()
+    (draw,) = snapshot.frames[0].draws
+    faces = [replace(draw.elements, first=6 * face, count=6) for face in range(6)]
+    snapshot.frames[0].draws = [replace(draw, elements=one, depth_test=False) for one in faces]
+    assert answer(judge(snapshot, replay)) == "depth"
+
+
+def test_a_light_may_be_brought_to_the_object(verdict_of):
+    edits = "uniform vec3 lamp => uniform mat4 pose; uniform vec3 lamp && lamp - spot => (inverse(pose) * vec4(lamp, 1)).xyz - spot"
+    assert verdict_of(BAKED, edits).word == verdict_of(BAKED, edits, turns=True).word == "right"
