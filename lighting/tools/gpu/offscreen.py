@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from lighting.tools.errors import NoOpenGLError
-from lighting.tools.gpu.egl import Context, Wishes
 
 
 @contextmanager
@@ -21,6 +20,8 @@ def offscreen_context() -> Iterator[None]:
 
                 stack.enter_context(offscreen.headless_context(profile="core"))
             else:
+                from lighting.tools.gpu.egl import Context, Wishes
+
                 stack.enter_context(closing(Context(Wishes()))).make_current()
         except Exception as error:  # each platform and each missing library has its own kind
             cause = error if isinstance(error, RuntimeError) else "a library is missing"

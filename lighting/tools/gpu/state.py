@@ -1,157 +1,91 @@
 """In a browser each canvas has GL state of its own. Here all share one context, and take turns."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 from OpenGL import GL
 from OpenGL.error import GLError
 
+from lighting.tools.gpu.framebuffer import get_integer
 
-class Piece(NamedTuple):
-    """Some state: the call that sets it, that call's first arguments, and how to ask for it."""
-
-    setter: str
-    which: tuple[int, ...] = ()
-    queries: str = ""
-    unit: int | None = None  # of a texture
-
-
-def _stencil(setter: str, queries: str) -> list[Piece]:
-    return [
-        Piece(setter, (face,), " ".join(f"STENCIL_{side}{query}" for query in queries.split()))
-        for face, side in ((GL.GL_FRONT, ""), (GL.GL_BACK, "BACK_"))
-    ]
-
-
-# By the start of the name of any call that changes them.
-_PIECES = {
-    "glScissor": [Piece("glScissor", (), "SCISSOR_BOX")],
-    "glClearColor": [Piece("glClearColor", (), "COLOR_CLEAR_VALUE")],
-    "glClearDepth": [Piece("glClearDepth", (), "DEPTH_CLEAR_VALUE")],
-    "glClearStencil": [Piece("glClearStencil", (), "STENCIL_CLEAR_VALUE")],
-    "glColorMask": [Piece("glColorMask", (), "COLOR_WRITEMASK")],
-    "glDepthMask": [Piece("glDepthMask", (), "DEPTH_WRITEMASK")],
-    "glDepthFunc": [Piece("glDepthFunc", (), "DEPTH_FUNC")],
-    "glDepthRange": [Piece("glDepthRange", (), "DEPTH_RANGE")],
-    "glBlendColor": [Piece("glBlendColor", (), "BLEND_COLOR")],
-    "glBlendEquation": [
-        Piece("glBlendEquationSeparate", (), "BLEND_EQUATION_RGB BLEND_EQUATION_ALPHA")
-    ],
-    "glBlendFunc": [
-        Piece(
-            "glBlendFuncSeparate", (), "BLEND_SRC_RGB BLEND_DST_RGB BLEND_SRC_ALPHA BLEND_DST_ALPHA"
-        )
-    ],
-    "glCullFace": [Piece("glCullFace", (), "CULL_FACE_MODE")],
-    "glFrontFace": [Piece("glFrontFace", (), "FRONT_FACE")],
-    "glPolygonMode": [Piece("glPolygonMode", (GL.GL_FRONT_AND_BACK,), "POLYGON_MODE")],
-    "glPolygonOffset": [Piece("glPolygonOffset", (), "POLYGON_OFFSET_FACTOR POLYGON_OFFSET_UNITS")],
-    "glLineWidth": [Piece("glLineWidth", (), "LINE_WIDTH")],
-    "glPointSize": [Piece("glPointSize", (), "POINT_SIZE")],
-    "glLogicOp": [Piece("glLogicOp", (), "LOGIC_OP_MODE")],
-    "glProvokingVertex": [Piece("glProvokingVertex", (), "PROVOKING_VERTEX")],
-    "glPrimitiveRestartIndex": [Piece("glPrimitiveRestartIndex", (), "PRIMITIVE_RESTART_INDEX")],
-    "glStencilFunc": _stencil("glStencilFuncSeparate", "FUNC REF VALUE_MASK"),
-    "glStencilOp": _stencil("glStencilOpSeparate", "FAIL PASS_DEPTH_FAIL PASS_DEPTH_PASS"),
-    "glStencilMask": _stencil("glStencilMaskSeparate", "WRITEMASK"),
-    "glActiveTexture": [Piece("glActiveTexture", (), "ACTIVE_TEXTURE")],
+# As in a new context, which is how the tools leave it. A longer name sets the same state.
+_DEFAULTS = {
+    "glActiveTexture": (GL.GL_TEXTURE0,),
+    "glBlendColor": (0, 0, 0, 0),
+    "glBlendEquation": (GL.GL_FUNC_ADD,),
+    "glBlendFunc": (GL.GL_ONE, GL.GL_ZERO),
+    "glClearColor": (0, 0, 0, 0),
+    "glClearDepth": (1,),
+    "glClearStencil": (0,),
+    "glColorMask": (True, True, True, True),
+    "glCullFace": (GL.GL_BACK,),
+    "glDepthFunc": (GL.GL_LESS,),
+    "glDepthMask": (True,),
+    "glDepthRange": (0, 1),
+    "glFrontFace": (GL.GL_CCW,),
+    "glLineWidth": (1,),
+    "glPointSize": (1,),
+    "glPolygonMode": (GL.GL_FRONT_AND_BACK, GL.GL_FILL),
+    "glPolygonOffset": (0, 0),
+    "glProvokingVertex": (GL.GL_LAST_VERTEX_CONVENTION,),
+    "glScissor": (0, 0, 1 << 15, 1 << 15),
+    "glStencilFunc": (GL.GL_ALWAYS, 0, 255),
+    "glStencilMask": (255,),
+    "glStencilOp": (GL.GL_KEEP, GL.GL_KEEP, GL.GL_KEEP),
 }
-SETTERS = "|".join(
-    [
-        *(f"{start}.*" for start in _PIECES),
-        "gl(En|Dis)ablei?|glPixelStorei|glVertexAttrib[1-4].*",
-        "glBind(Texture|Sampler|Buffer|BufferBase|BufferRange|Renderbuffer)",
-    ]
+SETTERS = (
+    f"({'|'.join(_DEFAULTS)}|glVertexAttrib[1-4]).*|gl(En|Dis)ablei?|glPixelStorei|"
+    "glBind(Texture|Sampler|Buffer|BufferBase|BufferRange|Renderbuffer)"
 )
+_ALWAYS_SET = GL.GL_CURRENT_PROGRAM, GL.GL_VERTEX_ARRAY_BINDING, GL.GL_ARRAY_BUFFER_BINDING
+Call = tuple[Any, ...]  # a function's name, and its arguments
 
 
 class State:
-    """One canvas's share. Only what its lesson has touched is saved and put back."""
+    """One canvas's share: its lesson's calls are undone after its turn, and made again before."""
 
     def __init__(self) -> None:
-        self._outside: dict[Piece, list[Any]] = {
-            Piece("glUseProgram", (), "CURRENT_PROGRAM"): [0],
-            Piece("glBindVertexArray", (), "VERTEX_ARRAY_BINDING"): [0],
-            Piece("glBindBuffer", (GL.GL_ARRAY_BUFFER,), "ARRAY_BUFFER_BINDING"): [0],
-        }
-        self._inside = dict(self._outside)
-        self._seen: set[object] = set()
+        self._calls: dict[object, tuple[list[Call], list[Call]]] = {}  # to redo, and to undo
+        self._bindings = [0, 0, 0]
 
-    def track(self, function: str, *arguments: Any) -> None:
-        """Call before a function of SETTERS, while GL still has the value to go back to."""
-        unit = int(GL.glGetIntegerv(GL.GL_ACTIVE_TEXTURE)) if function == "glBindTexture" else None
-        key: tuple[Any, ...] = (function, unit)
-        if function in ("glBindBufferBase", "glBindBufferRange"):
-            key += arguments[:2]
-        elif function.startswith(("glEnable", "glDisable", "glBind", "glPixel", "glVertex")):
-            key += arguments[:1]  # which switch, target or attribute
-        if key not in self._seen:
-            for piece in _pieces(function, arguments, unit):
-                if piece not in self._outside:
-                    self._outside[piece] = [0] if "Bind" in piece.setter else _read(piece)
-            self._seen.add(key)
+    def track(self, function: str, real: Any, *arguments: Any) -> None:
+        """The handler for SETTERS."""
+        real(*arguments)
+        if arguments[0] in (GL.GL_ARRAY_BUFFER, GL.GL_ELEMENT_ARRAY_BUFFER):
+            return  # one is asked for, and a vertex array holds the other
+        redo, undo = [(function, *arguments)], [_undoing(function, *arguments)]
+        if function == "glBindTexture":
+            unit = ("glActiveTexture", get_integer(GL.GL_ACTIVE_TEXTURE))
+            redo, undo = [unit, *redo], [unit, *undo]
+        face = arguments[0] if function.startswith("glStencil") and "Sep" in function else None
+        self._calls.pop((face, *undo), None)  # so that they stay in the order of the last calls
+        self._calls[(face, *undo)] = redo, undo
 
     def enter(self) -> None:
-        _write(self._inside)
+        _make([call for redo, _ in self._calls.values() for call in redo], *self._bindings)
 
     def leave(self) -> None:
-        self._inside = {piece: _read(piece) for piece in self._outside}
-        _write(self._outside)
+        self._bindings = [get_integer(name) for name in _ALWAYS_SET]
+        undoing = [call for _, undo in self._calls.values() for call in undo]
+        _make([*undoing, ("glActiveTexture", GL.GL_TEXTURE0)], 0, 0, 0)
 
 
-def _pieces(function: str, arguments: tuple[Any, ...], unit: int | None) -> list[Piece]:
-    for start, pieces in _PIECES.items():
-        if function.startswith(start):
-            return pieces
-    first = int(arguments[0])
+def _undoing(function: str, first: Any, *rest: Any) -> Call:
+    for name, defaults in _DEFAULTS.items():
+        if function.startswith(name):
+            return name, *defaults
     if function.startswith(("glEnable", "glDisable")):
-        with suppress(GLError):  # then the lesson's own call will be refused
-            GL.glIsEnabled(first)
-            return [Piece("glEnable", (first,))]
-        return []
-    if function == "glPixelStorei":
-        return [Piece(function, (first,))]
+        return "glEnable" if first in (GL.GL_DITHER, GL.GL_MULTISAMPLE) else "glDisable", first
     if function.startswith("glVertexAttrib"):
-        return [Piece("glVertexAttrib4f", (first,))] if first >= 0 else []
-    if function == "glBindSampler":
-        return [Piece(function, (first,), "SAMPLER_BINDING", GL.GL_TEXTURE0 + first)]
+        return "glVertexAttrib4f", first, 0, 0, 0, 1
     if function in ("glBindBufferBase", "glBindBufferRange"):
-        return [Piece("glBindBufferBase", (first, int(arguments[1])))]
-    target = getattr(arguments[0], "name", "GL_")[3:]
-    query = target.replace("TEXTURE_", "TEXTURE_BINDING_") if unit else f"{target}_BINDING"
-    # A vertex array holds the index buffer's binding.
-    is_known = hasattr(GL, f"GL_{query}") and first != GL.GL_ELEMENT_ARRAY_BUFFER
-    return [Piece(function, (first,), query, unit)] if is_known else []
+        return "glBindBufferBase", first, rest[0], 0
+    return function, first, 4 if first in (GL.GL_PACK_ALIGNMENT, GL.GL_UNPACK_ALIGNMENT) else 0
 
 
-def _read(piece: Piece) -> list[Any]:
-    if piece.setter == "glEnable":
-        return [GL.glIsEnabled(*piece.which)]
-    if piece.setter == "glVertexAttrib4f":
-        return list(GL.glGetVertexAttribfv(piece.which[0], GL.GL_CURRENT_VERTEX_ATTRIB))
-    if piece.setter == "glBindBufferBase":
-        return [int(GL.glGetIntegeri_v(GL.GL_UNIFORM_BUFFER_BINDING, piece.which[1]))]
-    if piece.unit:
-        active = GL.glGetIntegerv(GL.GL_ACTIVE_TEXTURE)
-        GL.glActiveTexture(piece.unit)
-    queries = [getattr(GL, f"GL_{name}") for name in piece.queries.split()] or piece.which
-    values = [value for query in queries for value in np.ravel(GL.glGetDoublev(query)).tolist()]
-    if piece.unit:
-        GL.glActiveTexture(active)
-    # Whole numbers serve for floats too. Polygon mode comes twice, and is set once.
-    values = [int(value) if value.is_integer() else value for value in values]
-    return values[:1] if piece.setter == "glPolygonMode" else values
-
-
-def _write(pieces: dict[Piece, list[Any]]) -> None:
-    for piece, values in sorted(pieces.items(), key=lambda item: item[0].unit is None):
-        if piece.setter == "glEnable":
-            (GL.glEnable if values[0] else GL.glDisable)(*piece.which)
-            continue
-        if piece.unit:
-            GL.glActiveTexture(piece.unit)
-        with suppress(GLError):  # a program that was deleted while in use is gone by now
-            getattr(GL, piece.setter)(*piece.which, *values)
-        if piece.unit:
-            GL.glActiveTexture(GL.GL_TEXTURE0)
+def _make(calls: list[Call], program: int, vertex_array: int, buffer: int) -> None:
+    GL.glBindVertexArray(vertex_array)
+    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
+    for function, *arguments in [*calls, ("glUseProgram", program)]:
+        with suppress(GLError):  # what was bound may have been deleted since
+            getattr(GL, function)(*arguments)

@@ -75,8 +75,7 @@ FIXED_FUNCTION_INPUTS = Message("GLSL's fixed-function inputs, such as gl_Normal
 STORAGE_BLOCK = Message("a shader storage block")
 SUBROUTINES = Message("shader subroutines")
 PRIMITIVE_RESTART = Message("primitive restart")
-PACKED_ATTRIBUTE = Message("an attribute in a packed format")
-MATRIX_PER_VERTEX = Message("a matrix for each vertex")
+ODD_ATTRIBUTE = Message("an attribute in a packed format, or a matrix for each vertex")
 
 # A lesson's file.
 NO_LESSON_FILE = Message("{path}: a lesson must be a Python file of at most 16 MB")

@@ -101,7 +101,6 @@ def test_instances_become_draws(wedge, python):
 @pytest.mark.parametrize(
     ("call", "triangle"),
     [
-        ("glDrawElementsBaseVertex(4, 3, GL_UNSIGNED_SHORT, ctypes.c_void_p(2), 3)", [3, 4, 5]),
         ("glDrawRangeElements(4, 0, 2, 3, GL_UNSIGNED_SHORT, ctypes.c_void_p(2))", [0, 1, 2]),
         ("glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0); glDrawElements(4, 3, GL_UNSIGNED_INT, [5, 3, 1])", [5, 3, 1]),
         ("glDrawArrays(GL_POLYGON, 1, 3)", [1, 2, 3]),

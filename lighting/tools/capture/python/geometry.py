@@ -9,15 +9,10 @@ from OpenGL.error import GLError
 
 from lighting.tools.capture.python.readback import ask, buffer_bytes
 from lighting.tools.capture.snapshot import DTYPES, FAN, STRIP, UNFED, Attribute, Elements, Place
-from lighting.tools.messages import scripts as messages
 from lighting.tools.vectors import Array
 
 _SAME_TRIANGLES = {int(GL.GL_QUAD_STRIP): STRIP, int(GL.GL_POLYGON): FAN}
 _LOWEST_ADDRESS = 1 << 16  # below this, a pointer with no buffer is an offset that has lost its own
-
-
-class UnreadableError(Exception):
-    """Its text is a noun phrase, for Draw.unsupported."""
 
 
 class DrawCall(NamedTuple):
@@ -25,31 +20,17 @@ class DrawCall(NamedTuple):
     count_: int
     first: int = 0  # a vertex or, with indices, a byte
     index_type: int = 0  # 0 without indices
-    indices: Any = None  # the indices themselves, as old OpenGL allows
     instances: int | None = None
-    base_vertex: int = 0
-    base_instance: int = 0
 
     @classmethod
-    def of(cls, function: str, arguments: tuple[Any, ...]) -> "DrawCall":
-        mode, *rest = arguments
+    def of(cls, function: str, mode: Any, *rest: Any) -> tuple["DrawCall", Any]:
+        """And its pointer, which in old OpenGL may be the indices themselves."""
+        instances = int(rest[-1]) if "Instanced" in function else None
         if "Arrays" in function:
-            first, count, *rest = rest
-            call = cls(int(mode), int(count), int(first))
-        else:
-            count, index_type, pointer, *rest = rest[2:] if "Range" in function else rest
-            call = cls(int(mode), int(count), 0, int(index_type))
-            if hasattr(pointer, "__len__"):
-                call = call._replace(indices=pointer)
-            else:
-                call = call._replace(first=int(getattr(pointer, "value", pointer) or 0))
-        if "Instanced" in function:
-            call = call._replace(instances=int(rest.pop(0)))
-        if "BaseVertex" in function:
-            call = call._replace(base_vertex=int(rest.pop(0)))
-        if "BaseInstance" in function:
-            call = call._replace(base_instance=int(rest.pop(0)))
-        return call
+            return cls(int(mode), int(rest[1]), int(rest[0]), 0, instances), None
+        count, index_type, pointer = rest[2:] if "Range" in function else rest[:3]
+        first = 0 if hasattr(pointer, "__len__") else getattr(pointer, "value", pointer) or 0
+        return cls(int(mode), int(count), int(first), int(index_type), instances), pointer
 
 
 class Geometry:
@@ -58,34 +39,30 @@ class Geometry:
     def __init__(self) -> None:
         self.has_bindings = False  # whether the program lays vertices out as OpenGL 4.3 allows
         self.constant_at_0: tuple[float, ...] = UNFED
+        self.up_to_date: set[int] = set()  # clear it whenever a buffer may have changed
         self._buffers: dict[int, Array] = {}
-        self._up_to_date: set[int] = set()
         self._elements: dict[DrawCall, Elements] = {}
 
-    def buffers_may_have_changed(self) -> None:
-        self._up_to_date.clear()
-
-    def elements(self, call: DrawCall) -> Elements:
-        mode = _SAME_TRIANGLES.get(call.mode, call.mode)
+    def elements(self, call: DrawCall, pointer: Any) -> Elements:
         dtype = DTYPES.get(call.index_type, "u4")
-        if call.indices is not None:
-            return Elements(mode, call.count_, 0, _bytes_of(call.indices, dtype), dtype)
         data = self._bytes(ask(GL.GL_ELEMENT_ARRAY_BUFFER_BINDING)) if call.index_type else None
-        elements = self._elements.get(call)
-        if not elements or elements.data is not data:
-            elements = self._elements[call] = Elements(mode, call.count_, call.first, data, dtype)
-        if call.base_vertex:
-            shifted = elements.indices.astype(np.int64) + call.base_vertex
-            return Elements(mode, call.count_, 0, shifted.astype("u4").view(np.uint8))
-        return elements
+        if isinstance(pointer, bytes):
+            data = np.frombuffer(pointer, np.uint8)
+        elif hasattr(pointer, "__len__"):
+            data = np.array(pointer, getattr(pointer, "dtype", dtype)).ravel().view(np.uint8)
+        if call not in self._elements or self._elements[call].data is not data:
+            mode = _SAME_TRIANGLES.get(call.mode, call.mode)
+            self._elements[call] = Elements(mode, call.count_, call.first, data, dtype)
+        return self._elements[call]
 
-    def attribute(self, location: int, elements: Elements, place: Place | None) -> Attribute:
-        if not layout(location, "ENABLED"):
+    def attribute(self, location: int, elements: Elements, place: Place | None) -> Attribute | None:
+        """None if it is in a packed format."""
+        if not layout(location, "ARRAY_ENABLED"):
             return Attribute(constant=self._constant(location), place=place)
-        size, dtype = layout(location, "SIZE"), DTYPES.get(layout(location, "TYPE"))
+        size, dtype = layout(location, "ARRAY_SIZE"), DTYPES.get(layout(location, "ARRAY_TYPE"))
         if not dtype or size == GL.GL_BGRA:
-            raise UnreadableError(messages.PACKED_ATTRIBUTE)
-        buffer = layout(location, "BUFFER_BINDING")
+            return None
+        buffer = layout(location, "ARRAY_BUFFER_BINDING")
         stride, offset = self._stride_and_offset(location)
         data = self._bytes(buffer)
         if not buffer and offset > _LOWEST_ADDRESS and len(elements.indices):
@@ -93,18 +70,17 @@ class Geometry:
             length = int(elements.indices.max()) * (stride or width) + width
             data = np.frombuffer(string_at(offset, length), np.uint8)  # the program's own memory
             offset = 0
-        normalized = bool(layout(location, "NORMALIZED"))
+        normalized = bool(layout(location, "ARRAY_NORMALIZED"))
         return Attribute(data, dtype, size, stride, offset, normalized, place=place)
 
     def _stride_and_offset(self, location: int) -> tuple[int, int]:
         if not self.has_bindings:
             pointer = GL.glGetVertexAttribPointerv(location, GL.GL_VERTEX_ATTRIB_ARRAY_POINTER)
-            return layout(location, "STRIDE"), int(pointer or 0)
-        binding = ask(location, GL.GL_VERTEX_ATTRIB_BINDING, function=GL.glGetVertexAttribiv)
-        within = ask(location, GL.GL_VERTEX_ATTRIB_RELATIVE_OFFSET, function=GL.glGetVertexAttribiv)
+            return layout(location, "ARRAY_STRIDE"), int(pointer or 0)
+        binding = layout(location, "BINDING")
         stride = ask(GL.GL_VERTEX_BINDING_STRIDE, binding, function=GL.glGetIntegeri_v)
         start = ask(GL.GL_VERTEX_BINDING_OFFSET, binding, function=GL.glGetIntegeri_v)
-        return stride, start + within
+        return stride, start + layout(location, "RELATIVE_OFFSET")
 
     def _constant(self, location: int) -> tuple[float, ...]:
         try:
@@ -113,20 +89,13 @@ class Geometry:
             return self.constant_at_0
 
     def _bytes(self, buffer: int) -> Array:
-        if buffer not in self._up_to_date:
+        if buffer not in self.up_to_date:
             data = buffer_bytes(buffer)
             if buffer not in self._buffers or not np.array_equal(data, self._buffers[buffer]):
                 self._buffers[buffer] = data
-            self._up_to_date.add(buffer)
+            self.up_to_date.add(buffer)
         return self._buffers[buffer]
 
 
 def layout(location: int, what: str) -> int:
-    query = getattr(GL, f"GL_VERTEX_ATTRIB_ARRAY_{what}")
-    return ask(location, query, function=GL.glGetVertexAttribiv)
-
-
-def _bytes_of(indices: Any, dtype: str) -> Array:
-    if isinstance(indices, bytes):
-        return np.frombuffer(indices, np.uint8)
-    return np.array(indices, getattr(indices, "dtype", dtype)).ravel().view(np.uint8)
+    return ask(location, getattr(GL, f"GL_VERTEX_ATTRIB_{what}"), function=GL.glGetVertexAttribiv)

@@ -1,30 +1,32 @@
 """A lesson's file: one of ours by name, or a reader's by path."""
 
+import ctypes
 import re
 import reprlib
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from time import time  # the real one, whatever the lesson gets
+from typing import Any
 
 from pyglm import glm
 
 from lighting.gl.shader_file import MAX_BYTES, Source, read_shader
-from lighting.host.loop import Page
 from lighting.host.scene import Scene
 from lighting.tools.capture.names import NAMES, path_of
 from lighting.tools.capture.python import scene_fields
 from lighting.tools.capture.python.modules import OwnModules
 from lighting.tools.capture.python.places import failure_of
-from lighting.tools.capture.python.watchdog import Overdue, Watchdog
 from lighting.tools.capture.snapshot import Failure, Place
 from lighting.tools.errors import LightingError, shown_path
 from lighting.tools.messages import scripts as messages
 
-_MODULE_NAME = "lighting_lesson"
+_LOOK_SECONDS = 1  # between two looks at a lesson that has not returned
 
 
 class LessonError(LightingError):
@@ -37,6 +39,10 @@ class LessonError(LightingError):
         super().__init__(text)
 
 
+class Overdue(BaseException):
+    """Breaks into an endless loop, which might catch an Exception."""
+
+
 class Lesson:
     """The file as it was when this was made, whatever is saved over it later."""
 
@@ -47,7 +53,8 @@ class Lesson:
         self.path = path_of(name).absolute()
         if not self.path.is_file() or self.path.stat().st_size > 16 * MAX_BYTES:
             raise LightingError(messages.NO_LESSON_FILE(path=path_of(name)))
-        self.watchdog = Watchdog(None if self.is_built_in else patience_seconds)
+        self.busy_since = 0.0  # when its code was last called
+        self._patience_seconds = None if self.is_built_in else patience_seconds
         self._files = {self.path}  # with the modules of its own that it has imported
         self._source = self.path.read_bytes()
         self.text = self._source.decode(errors="replace")
@@ -56,9 +63,12 @@ class Lesson:
             names = compile(self._source, self.path, "exec", dont_inherit=True).co_names
             if not {"SCENE", "main"} <= set(names):
                 raise LightingError(messages.NOT_A_LESSON(path=path_of(name)))
-            scene = getattr(modules.run(self._source, _MODULE_NAME), "SCENE", None)
+            module = self.run(modules)
+        scene, main = getattr(module, "SCENE", None), getattr(module, "main", None)
         if not isinstance(scene, Scene):
-            raise self._error_at("SCENE", messages.NO_SCENE(found=reprlib.repr(scene)))
+            raise self._error_at("SCENE", messages.NO_SCENE, scene)
+        if not callable(main):
+            raise self._error_at("main", messages.NO_MAIN, main)
         self._own_scene = self._converted(scene, scene_fields.FOR_ANY_HOST)
 
     @cached_property
@@ -76,13 +86,13 @@ class Lesson:
 
     def shaders(self, folder: Path | None = None) -> tuple[Source, Source]:
         """Its own, but for those that `folder` has by the same name."""
+
+        def read(own: Path) -> Source:
+            is_replaced = folder and (folder / own.name).exists()
+            return read_shader(own.name, folder if is_replaced else own.parent)
+
         with errors_located():
-            vertex, fragment = (
-                read_shader(
-                    path.name, folder if folder and (folder / path.name).exists() else path.parent
-                )
-                for path in self._own_scene.shader_paths
-            )
+            vertex, fragment = map(read, self._own_scene.shader_paths)
         return vertex, fragment
 
     def watched_files(self, folder: Path | None = None) -> set[Path]:
@@ -90,39 +100,49 @@ class Lesson:
         own = self._own_scene.shader_paths
         return self._files | {*own, *(folder / path.name for path in own if folder)}
 
-    def fresh_main(self, modules: OwnModules) -> Callable[[Scene, Page], None]:
-        """From a new run of the file, as when a page is reloaded. Call it while `running`."""
-        main: Callable[[Scene, Page], None] | None = getattr(
-            modules.run(self._source, _MODULE_NAME), "main", None
-        )
-        if not callable(main):
-            raise self._error_at("main", messages.NO_MAIN(found=reprlib.repr(main)))
-        return main
+    def run(self, modules: OwnModules) -> Any:
+        """A new module from the file, as when a page is reloaded. Call it while `running`."""
+        return modules.run(self._source, "lighting_lesson")
 
     @contextmanager
     def running(self, modules: OwnModules) -> Iterator[None]:
         """Its modules import, what it prints spoils no JSON, and what it raises has its line."""
-        guard = self.watchdog.watching(list(self._files))
+        self.busy_since = time()
+        is_done = threading.Event()
+        if self._patience_seconds:
+            arguments = threading.get_ident(), is_done, self._patience_seconds
+            threading.Thread(target=self._guard, args=arguments, daemon=True).start()
         try:
-            with errors_located(), redirect_stdout(sys.stderr), modules.entered(), guard:
+            with errors_located(), redirect_stdout(sys.stderr), modules.entered():
                 yield
         finally:
-            self._files |= modules.files
+            is_done.set()
+            self._files |= {Path(one.__file__) for one in modules.modules.values() if one.__file__}
+
+    def _guard(self, thread: int, is_done: threading.Event, patience_seconds: float) -> None:
+        """Raises Overdue in that thread when patience runs out, or sooner if a file is saved."""
+        while not is_done.wait(_LOOK_SECONDS):
+            is_overdue = time() > self.busy_since + patience_seconds
+            with suppress(OSError):
+                saves = [file.stat().st_mtime for file in list(self._files)]
+                is_overdue |= any(self.busy_since < saved < time() for saved in saves)
+            if is_overdue:
+                raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                raise_in(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
 
     def _converted(self, scene: Scene, converters: scene_fields.Converters) -> Scene:
         values = {}
         for field, convert in converters.items():
-            value = getattr(scene, field)
             try:
-                values[field] = convert(value)
+                values[field] = convert(getattr(scene, field))
             except (TypeError, ValueError, OverflowError):
-                found = " ".join(reprlib.repr(value).split())
-                text = messages.BAD_FIELD[field](found=found)
-                raise self._error_at(field, text) from None
+                message = messages.BAD_FIELD[field]
+                raise self._error_at(field, message, getattr(scene, field)) from None
         return replace(scene, **values)
 
-    def _error_at(self, name: str, text: str) -> LessonError:
+    def _error_at(self, name: str, message: Callable[..., str], found: object) -> LessonError:
         """At the last line that gives that name a value, or else at SCENE's."""
+        text = message(found=" ".join(reprlib.repr(found).split()))
         lines = list(enumerate(self.text.splitlines(), 1))
         for pattern in rf"[^#]*\b{name} ?=[^=]", r"SCENE\b":
             for number, line in reversed(lines):

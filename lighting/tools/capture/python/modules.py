@@ -2,33 +2,32 @@
 
 import importlib
 import linecache
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from lighting.tools.capture.python.places import is_learners
+from lighting.tools.capture.python.places import is_own_module
 
 
 class OwnModules:
     """Those of one run of one program. No other run sees them, so an edit counts at the next."""
 
-    def __init__(self, path: Path, root: Path | None = None) -> None:
-        """`root` is a further folder to import from, as if the program were run there with -m."""
+    def __init__(self, path: Path, roots: Sequence[Path] = ()) -> None:
+        """Its packages may also lie in `roots`, as if it were run there with -m."""
+        self.modules: dict[str, ModuleType] = {}
         self._path = path
-        self._root = root
-        self._modules: dict[str, ModuleType] = {}
+        self._roots = roots
         importlib.invalidate_caches()
         linecache.checkcache()
 
-    @property
-    def files(self) -> set[Path]:
-        return {Path(module.__file__) for module in self._modules.values() if module.__file__}
-
     def enter(self) -> None:
-        sys.path[:0] = [str(folder) for folder in (self._path.parent, self._root) if folder]
-        sys.modules.update(self._modules)
+        # They come last, so as to hide no installed package but ours.
+        first = [root for root in self._roots if (root / "lighting/__init__.py").exists()]
+        sys.path[:] = map(str, [self._path.parent, *first, *sys.path, *self._roots])
+        sys.modules.update(self.modules)
         sys.dont_write_bytecode = True  # the folder is the learner's
 
     @contextmanager
@@ -44,21 +43,14 @@ class OwnModules:
             sys.dont_write_bytecode = writes_no_bytecode
             if len(sys.modules) > len(known):
                 for name in sys.modules.keys() - known.keys():
-                    if _is_own(sys.modules[name]):
-                        self._modules[name] = sys.modules.pop(name)
+                    if is_own_module(sys.modules[name]):
+                        self.modules[name] = sys.modules.pop(name)
 
     def run(self, source: bytes, name: str) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(self._path)
-        if self._root and self._path.is_relative_to(self._root):
-            module.__package__ = ".".join(self._path.parent.relative_to(self._root).parts)
+        if re.search(rb"(?m)^\s*from \.", source):
+            root = next(one for one in self._path.parents[1:] if not (one / "__init__.py").exists())
+            module.__package__ = ".".join(self._path.parent.relative_to(root).parts)
         exec(compile(source, self._path, "exec", dont_inherit=True), vars(module))
         return module
-
-
-def _is_own(module: ModuleType) -> bool:
-    file = getattr(module, "__file__", None)
-    if file:
-        return file.endswith(".py") and is_learners(file)
-    folders = getattr(module, "__path__", ())  # of a package with no __init__.py
-    return hasattr(module, "__file__") and any(map(is_learners, folders))

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 
 from OpenGL.error import GLError
 
@@ -32,6 +32,13 @@ def is_learners(file: str) -> bool:
     if {"site-packages", "dist-packages", "__pycache__"} & {*path.parts, *Path(file).parts}:
         return False
     return not any(map(path.is_relative_to, _NOT_THEIRS))
+
+
+def is_own_module(module: ModuleType | None) -> bool:
+    if file := getattr(module, "__file__", None):
+        return file.endswith(".py") and is_learners(file)
+    # A package with no __init__.py has None for its file.
+    return hasattr(module, "__file__") and any(map(is_learners, getattr(module, "__path__", ())))
 
 
 @cache

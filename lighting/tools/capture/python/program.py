@@ -1,9 +1,9 @@
 """A linked program: its shaders and inputs, and the values that its uniforms hold."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from os import fsdecode
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from OpenGL import GL
@@ -22,22 +22,6 @@ _UNREADABLE = {
     r"\bbuffer\s+\w+\s*\{": messages.STORAGE_BLOCK,
     r"\bsubroutine\b": messages.SUBROUTINES,
 }
-_DTYPES = {"f": "f4", "i": "i4", "ui": "u4"}
-
-
-class Member(NamedTuple):
-    """One value in a uniform block. Offsets and strides count bytes."""
-
-    block: int
-    offset: int
-    shape: tuple[int, ...]
-    strides: tuple[int, ...]
-    dtype: str
-
-    def read(self, block_bytes: Array) -> Array:
-        end = self.offset + int(np.dot(np.subtract(self.shape, 1), self.strides)) + 4
-        padded: Any = np.pad(block_bytes[:end], (0, max(end - len(block_bytes), 0)))
-        return np.ndarray(self.shape, self.dtype, padded, self.offset, self.strides).copy()
 
 
 class Program:
@@ -53,7 +37,6 @@ class Program:
         self.uniforms = active_uniforms(handle)
         self.set_by: dict[int, Stack] = {}  # by a uniform's location
         self._values: dict[str, Array] = {}
-        self._members = _block_members(handle)
         code = without_comments("\n".join(texts.values()))
         found = (phrase for pattern, phrase in _UNREADABLE.items() if re.search(pattern, code))
         self.unsupported = next(found, "") if sorted(stages) == _STAGES else messages.OTHER_STAGES
@@ -64,12 +47,7 @@ class Program:
             value = uniform.download(self._handle)
             if name not in self._values or value.tobytes() != self._values[name].tobytes():
                 self._values[name] = value
-        blocks = {
-            block: self._block_bytes(block) for block in {m.block for m in self._members.values()}
-        }
-        return self._values | {
-            name: one.read(blocks[one.block]) for name, one in self._members.items()
-        }
+        return self._values | dict(self._block_members())
 
     def unset(self, values: Mapping[str, Array]) -> frozenset[str]:
         return frozenset(
@@ -80,34 +58,36 @@ class Program:
             and not values[name].any()  # it may have an initialiser
         )
 
-    def _block_bytes(self, block: int) -> Array:
-        query = (self._handle, block, GL.GL_UNIFORM_BLOCK_BINDING)
-        binding = ask(*query, function=GL.glGetActiveUniformBlockiv)
+    def _block_members(self) -> Iterator[tuple[str, Array]]:
+        count = ask(self._handle, GL.GL_ACTIVE_UNIFORM_BLOCKS, function=GL.glGetProgramiv)
+        blocks = [self._block_bytes(block) for block in range(count)]
+        for index in range(count and GL.glGetProgramiv(self._handle, GL.GL_ACTIVE_UNIFORMS)):
+            name, length, kind = GL.glGetActiveUniform(self._handle, index)
+            block = self._about(index, GL.GL_UNIFORM_BLOCK_INDEX)
+            if block == -1 or kind not in TYPES:
+                continue
+            shape, dtype = TYPES[kind].shape, f"{TYPES[kind].suffix[0]}4"
+            strides = (4, self._about(index, GL.GL_UNIFORM_MATRIX_STRIDE))[: len(shape)]
+            if self._about(index, GL.GL_UNIFORM_IS_ROW_MAJOR):
+                strides = strides[::-1]
+            start = self._about(index, GL.GL_UNIFORM_OFFSET)
+            step = self._about(index, GL.GL_UNIFORM_ARRAY_STRIDE)
+            for element in range(length):
+                value: Array = np.ndarray(
+                    shape, dtype, blocks[block], start + element * step, strides
+                )
+                yield re.sub(r"\[0\]$", f"[{element}]", fsdecode(name)), value.copy()
+
+    def _block_bytes(self, block: int) -> Any:
+        """With zeros for what its buffer lacks."""
+        binding, size = (
+            ask(self._handle, block, what, function=GL.glGetActiveUniformBlockiv)
+            for what in (GL.GL_UNIFORM_BLOCK_BINDING, GL.GL_UNIFORM_BLOCK_DATA_SIZE)
+        )
         buffer = ask(GL.GL_UNIFORM_BUFFER_BINDING, binding, function=GL.glGetIntegeri_v)
         start = ask(GL.GL_UNIFORM_BUFFER_START, binding, function=GL.glGetIntegeri_v)
-        return buffer_bytes(buffer)[start:]
+        return np.pad(buffer_bytes(buffer)[start : start + size], (0, size))
 
-
-def _block_members(program: int) -> dict[str, Member]:
-    if not ask(program, GL.GL_ACTIVE_UNIFORM_BLOCKS, function=GL.glGetProgramiv):
-        return {}
-    members = {}
-    for index in range(GL.glGetProgramiv(program, GL.GL_ACTIVE_UNIFORMS)):
-        name, length, kind = GL.glGetActiveUniform(program, index)
-        block = _about(program, index, GL.GL_UNIFORM_BLOCK_INDEX)
-        if block == -1 or kind not in TYPES:
-            continue
-        shape, dtype = TYPES[kind].shape, _DTYPES[TYPES[kind].suffix]
-        strides = (4, _about(program, index, GL.GL_UNIFORM_MATRIX_STRIDE))[: len(shape)]
-        if _about(program, index, GL.GL_UNIFORM_IS_ROW_MAJOR):
-            strides = strides[::-1]
-        start = _about(program, index, GL.GL_UNIFORM_OFFSET)
-        step = _about(program, index, GL.GL_UNIFORM_ARRAY_STRIDE)
-        for element in range(length):
-            full_name = re.sub(r"\[0\]$", f"[{element}]", fsdecode(name))
-            members[full_name] = Member(block, start + element * step, shape, strides, dtype)
-    return members
-
-
-def _about(program: int, index: int, what: int) -> int:
-    return ask(program, 1, np.array([index], np.uint32), what, function=GL.glGetActiveUniformsiv)
+    def _about(self, index: int, what: int) -> int:
+        indices = np.array([index], np.uint32)
+        return ask(self._handle, 1, indices, what, function=GL.glGetActiveUniformsiv)

@@ -1,7 +1,7 @@
 """Asks GL what it holds, on any context from 2.1 up, and leaves it as it was."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from ctypes import c_int
 from typing import Any
 
@@ -12,6 +12,11 @@ from OpenGL.raw.GL.VERSION.GL_1_0 import glGetIntegerv  # a few times quicker th
 
 from lighting.tools.gpu.framebuffer import Pixels, Size, read_pixels
 from lighting.tools.vectors import Array
+
+_TEXTURE_BINDINGS = {
+    GL.GL_TEXTURE_CUBE_MAP: GL.GL_TEXTURE_BINDING_CUBE_MAP,
+    GL.GL_TEXTURE_2D: GL.GL_TEXTURE_BINDING_2D,
+}
 
 
 def ask(*query: Any, function: Any = glGetIntegerv) -> int:
@@ -35,14 +40,11 @@ def _bound(bind: Any, target: int, query: int, name: int) -> Iterator[None]:
 
 
 def buffer_bytes(buffer: int) -> Array:
-    if not buffer:
-        return np.zeros(0, np.uint8)
-    target = GL.GL_ARRAY_BUFFER
-    with _bound(GL.glBindBuffer, target, GL.GL_ARRAY_BUFFER_BINDING, buffer):
-        size = ask(target, GL.GL_BUFFER_SIZE, function=GL.glGetBufferParameteriv)
-        data: Any = np.empty(size, np.uint8)
-        if size:
-            GL.glGetBufferSubData(target, 0, size, data)
+    with _bound(GL.glBindBuffer, GL.GL_ARRAY_BUFFER, GL.GL_ARRAY_BUFFER_BINDING, buffer):
+        query = GL.GL_ARRAY_BUFFER, GL.GL_BUFFER_SIZE
+        data: Any = np.empty(buffer and ask(*query, function=GL.glGetBufferParameteriv), np.uint8)
+        if data.size:
+            GL.glGetBufferSubData(GL.GL_ARRAY_BUFFER, 0, data.size, data)
     return np.asarray(data)
 
 
@@ -64,37 +66,26 @@ def culled_winding(faces: int, front: int) -> str:
 
 def switches(framebuffer: int) -> dict[str, Any]:
     """The fields of a Draw that are plain state."""
-    culled = ""
-    if ask(GL.GL_CULL_FACE):
-        culled = culled_winding(ask(GL.GL_CULL_FACE_MODE), ask(GL.GL_FRONT_FACE))
+    depth = GL.GL_DEPTH_ATTACHMENT if framebuffer else GL.GL_DEPTH
+    query = GL.GL_FRAMEBUFFER, depth, GL.GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE
+    depth_buffer = ask(*query, function=GL.glGetFramebufferAttachmentParameteriv)
+    culled = culled_winding(ask(GL.GL_CULL_FACE_MODE), ask(GL.GL_FRONT_FACE))
     return {
         "viewport": tuple(GL.glGetIntegerv(GL.GL_VIEWPORT).tolist()),
         "depth_test": bool(ask(GL.GL_DEPTH_TEST)),
         "depth_function": ask(GL.GL_DEPTH_FUNC),
         "depth_writes": bool(ask(GL.GL_DEPTH_WRITEMASK)),
-        "has_depth_buffer": _has_depth_buffer(framebuffer),
+        "has_depth_buffer": bool(depth_buffer or ask(GL.GL_DEPTH_BITS)),  # as OpenGL 2 is asked
         "blends": bool(ask(GL.GL_BLEND)),
-        "culled": culled,
+        "culled": culled if ask(GL.GL_CULL_FACE) else "",
     }
-
-
-def _has_depth_buffer(framebuffer: int) -> bool:
-    where = GL.GL_DEPTH_ATTACHMENT if framebuffer else GL.GL_DEPTH
-    query = GL.GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE
-    with suppress(Error):
-        return bool(GL.glGetFramebufferAttachmentParameteriv(GL.GL_FRAMEBUFFER, where, query))
-    return bool(ask(GL.GL_DEPTH_BITS))  # as before OpenGL 3
 
 
 def textures(units: list[int]) -> dict[int, tuple[int, int]]:
-    bindings = {
-        GL.GL_TEXTURE_CUBE_MAP: GL.GL_TEXTURE_BINDING_CUBE_MAP,
-        GL.GL_TEXTURE_2D: GL.GL_TEXTURE_BINDING_2D,
-    }
     found, active = {}, ask(GL.GL_ACTIVE_TEXTURE)
     for unit in units:
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
-        for target, query in bindings.items():
+        for target, query in _TEXTURE_BINDINGS.items():
             if name := ask(query):
                 found[unit] = (int(target), name)
     GL.glActiveTexture(active)

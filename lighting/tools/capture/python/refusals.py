@@ -12,7 +12,7 @@ from OpenGL.error import GLError
 from lighting.tools.capture.python.places import caller, gl_error_name
 from lighting.tools.capture.python.program import Program
 from lighting.tools.capture.python.readback import ask
-from lighting.tools.capture.snapshot import Place, Reason, Refusal
+from lighting.tools.capture.snapshot import Frame, Place, Reason, Refusal, Snapshot
 
 UNIFORMS = r"glUniform(Matrix)?\d\w+"
 
@@ -27,8 +27,8 @@ class Refusals:
         self._uniform_names: dict[int, dict[int, str]] = {}  # by location, then by program
         self._missing_attribute: str | None = None
 
-    def add(self, function: str, reason: Reason, detail: str = "") -> None:
-        self.found[Refusal(function, None, reason, caller(), detail)] = None
+    def snapshot(self, frames: list[Frame]) -> Snapshot:
+        return Snapshot(list(frames), refusals=list(self.found), not_found=dict(self.not_found))
 
     def on_call(self, function: str, real: Any, *arguments: Any) -> Any:
         try:
@@ -55,12 +55,18 @@ class Refusals:
             self._uniform_names.setdefault(location, {})[int(program)] = fsdecode(name)
         return location
 
-    def note_int_offset(self, function: str, pointer: Any) -> bool:
-        """Whether this PyOpenGL takes it for an array of one number, and passes that's address."""
-        if not isinstance(pointer, int):
-            return False
-        self.add(function, "int-offset", OpenGL.__version__)
-        return OpenGL.__version__.startswith("3.")
+    def note_int_offset(self, function: str, pointer: Any) -> None:
+        """PyOpenGL 3 takes it for an array of one number, and passes that array's address."""
+        if isinstance(pointer, int):
+            self.found[Refusal(function, None, "int-offset", caller(), OpenGL.__version__)] = None
+
+    def would_crash(self, function: str, pointer: Any) -> bool:
+        """Whether a draw would have the driver read its indices from nowhere."""
+        if not (hasattr(pointer, "__len__") or ask(GL.GL_ELEMENT_ARRAY_BUFFER_BINDING)):
+            self.found[Refusal(function, None, "no-index-buffer", caller())] = None
+            return True
+        self.note_int_offset(function, pointer)
+        return isinstance(pointer, int) and OpenGL.__version__.startswith("3.")
 
     def _explain(self, function: str, first: Any) -> tuple[str | None, Reason, str]:
         if re.fullmatch(UNIFORMS, function):

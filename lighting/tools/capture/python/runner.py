@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from copy import copy
 from dataclasses import fields, replace
+from time import time  # the real one, whatever the lesson gets
 from typing import Any
 
 import glfw
@@ -15,7 +16,6 @@ from OpenGL.error import GLError
 from lighting.host.loop import Page
 from lighting.host.scene import Scene
 from lighting.tools.capture import FRAME_NUMBERS, FRAMES_A_SECOND
-from lighting.tools.capture.calls import Traced
 from lighting.tools.capture.python.as_webgl import AsWebGL
 from lighting.tools.capture.python.clock import Clock
 from lighting.tools.capture.python.glfw_stand_in import GlfwStandIn, canvas_for_window
@@ -23,7 +23,7 @@ from lighting.tools.capture.python.lesson import Lesson, errors_located
 from lighting.tools.capture.python.modules import OwnModules
 from lighting.tools.capture.python.readback import ask
 from lighting.tools.capture.python.refusals import UNIFORMS
-from lighting.tools.capture.python.spies import Handler, Spies, install, originals_of
+from lighting.tools.capture.python.spies import Handler, Spies, install
 from lighting.tools.capture.python.trace import Tracer
 from lighting.tools.capture.python.watcher import DRAWS, Watcher
 from lighting.tools.capture.snapshot import Draw, Frame, Refusal, Snapshot
@@ -100,8 +100,12 @@ class Runner:
         if self.counts_frames:
             self._catch_up(seconds)
         self._watcher.reads = reads
-        calls = [] if self._page.idle else self._step(seconds)
-        return replace(self._watcher.frame(seconds, self.scene.size), calls=calls)
+        if not self._page.idle:
+            self._begin_frame()
+            with self._lessons_turn():
+                self._step(seconds)
+        calls = self._tracer.take()
+        return replace(self._watcher.frame, seconds=seconds, size=self.scene.size, calls=calls)
 
     def take(self, seconds: float) -> Frame:
         """A frame with its pixels."""
@@ -109,13 +113,8 @@ class Runner:
 
     def snapshot(self) -> Snapshot:
         frames = [self.take(number / FRAMES_A_SECOND) for number in FRAME_NUMBERS]
-        return Snapshot(
-            frames,
-            refusals=self.refusals,
-            not_found=self._watcher.refusals.not_found,
-            lesson=self.scene.name,
-            shows_through=True,
-        )
+        snapshot = self._watcher.refusals.snapshot(frames)
+        return replace(snapshot, lesson=self.scene.name, shows_through=True)
 
     def close(self) -> None:
         self._delete_objects()
@@ -137,14 +136,17 @@ class Runner:
         if not self.lesson.is_built_in:
             window = canvas_for_window(glfw, lambda: self.canvas.size)
             self._stand_ins |= {glfw: window | self._glfw.functions(), **self._clock.stand_ins()}
-        self._originals = originals_of(self._stand_ins)
+        self._originals = {
+            module: {name: getattr(module, name) for name in names}
+            for module, names in self._stand_ins.items()
+        }
         self._steps = 0
         self._viewport: tuple[Any, Any] = (None, None)  # a canvas size, and the lesson's own then
         self._begin_frame()
         with self._lessons_turn():
             GL.glBindVertexArray(GL.glGenVertexArrays(1))
             self._tracer.take()
-            self.lesson.fresh_main(self._modules)(self.scene, self._page)
+            self.lesson.run(self._modules).main(self.scene, self._page)
         self.setup = self._tracer.take()
 
     def _handlers(self, as_webgl: AsWebGL) -> list[tuple[str, Handler]]:
@@ -153,27 +155,21 @@ class Runner:
             (DRAWS, self._override),
             *self._watcher.handlers(),
             (rf"{UNIFORMS}|{DRAWS}|gl\w*VertexAttrib\w+", self._watcher.refusals.on_call),
-            (SETTERS, self._track),
+            (SETTERS, self._state.track),
             (_MAKERS, self._own),
-            ("glBindFramebuffer", self._bind_canvas_for_window),
-            *(self._tracer.handlers() if self._traces else []),
+            ("glBindFramebuffer", lambda _, real, to, name: real(to, name or self.canvas.handle)),
+            *([(r"gl\w+", self._tracer.record)] if self._traces else []),
         ]
 
     def _begin_frame(self) -> None:
         self.canvas.clear()
+        self._tracer.take()
         self._watcher.begin_frame()
         self._watcher.samples_alike = not self.overrides  # the lab probes and changes every draw
         self._watcher.depth_cleared_to[self.canvas.handle] = 1  # as a browser does
 
-    def _step(self, seconds: float) -> list[Traced]:
-        self._begin_frame()
-        self._tracer.take()
-        with self._lessons_turn():
-            self._call_back(seconds)
-        return self._tracer.take()
-
-    def _call_back(self, seconds: float) -> None:
-        self.lesson.watchdog.note_progress()
+    def _step(self, seconds: float) -> None:
+        self.lesson.busy_since = time()
         self._clock.start_frame(seconds)
         for event in self._past_keys.get(self._steps, ()):
             self._glfw.press(*event)
@@ -191,7 +187,7 @@ class Runner:
         try:
             with self._lessons_turn():
                 while self._steps < number:
-                    self._call_back(self._steps / FRAMES_A_SECOND)
+                    self._step(self._steps / FRAMES_A_SECOND)
         finally:
             self._watcher.skips = False
 
@@ -250,18 +246,11 @@ class Runner:
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
             GL.glViewport(*draw.viewport)
 
-    def _track(self, name: str, real: Any, *arguments: Any) -> Any:
-        self._state.track(name, *arguments)
-        return real(*arguments)
-
     def _own(self, name: str, real: Any, *arguments: Any) -> Any:
         made = real(*arguments)
         kind = name.removeprefix("glCreate").removeprefix("glGen")
         self._made |= {(kind, one) for one in np.ravel(made if made is not None else ()).tolist()}
         return made
-
-    def _bind_canvas_for_window(self, _: str, real: Any, target: int, framebuffer: int) -> None:
-        real(target, framebuffer or self.canvas.handle)
 
     def _delete_objects(self) -> None:
         for kind, name in self._made:

@@ -1,16 +1,17 @@
 """A snapshot of a learner's Python program, which runs unchanged in a process of its own."""
 
+import os
 import re
+import shutil
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import takewhile
-from pathlib import Path
+from itertools import islice
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
-from lighting.tools.capture.python import project
-from lighting.tools.capture.python.outcome import Outcome, Request, Unworded
-from lighting.tools.capture.python.process import Process
+from lighting.tools.capture.python.process import Outcome, Process, Request
 from lighting.tools.errors import LightingError, shown_path
 from lighting.tools.messages import Message, language
 from lighting.tools.messages import scripts as messages
@@ -18,9 +19,11 @@ from lighting.tools.messages.comparing import FRAME
 from lighting.tools.shell import command_line
 
 if TYPE_CHECKING:
-    from lighting.tools.capture.snapshot import Draw, Snapshot
+    from lighting.tools.capture.snapshot import Snapshot
 
-_MAX_RUNS = 4
+_exists = os.path.exists  # Path's own raises for some names, and these may be any text
+_FOLDERS_ABOVE = 4  # in which a project's root may lie
+_MAX_FOLDERS = 2000  # in which to look for a missing file
 
 
 @contextmanager
@@ -37,26 +40,49 @@ def watching_script(
     """
     script = script.absolute()
     source = script.read_bytes()
-    is_lesson = b"lighting.host" in source and b"SCENE" in source
-    values = dict(scene_values or {})
-    request = Request(script, seconds, list(args), values, language(), is_lesson, script.parent)
-    python = None if is_lesson else python
-    interpreter = project.interpreter_for(python)
+    if b"lighting.host" in source and b"SCENE" in source:
+        python, scene_values = None, dict(scene_values or {})
+    else:
+        scene_values = None
+    folders = [script.parent, Path.cwd(), *script.parents[1:-1][:_FOLDERS_ABOVE]]
+    request = Request(script, seconds, list(args), folders, scene_values, language())
+    interpreter = _find_python(python) if python else sys.executable
+    if not interpreter:
+        raise LightingError(messages.NO_PYTHON(python=python))
 
     def wait() -> "Snapshot":
-        process, files = first, {str(script)}
-        for _ in range(_MAX_RUNS):
+        process = first
+        outcome = process.wait() or _crash(process)
+        has_drawn = any(frame.draws for frame in outcome.snapshot.frames)
+        folder = script.parent if has_drawn and not outcome.snapshot.failure else _home(process)
+        if folder != script.parent:
+            process = first.enter_context(Process(interpreter, request, folder))
             outcome = process.wait() or _crash(process)
-            files |= process.files() | project.module_files(outcome, script)
-            better = project.better_request(process, outcome)
-            if not better:
-                break
-            process = stack.enter_context(closing(Process(interpreter, better)))
-        return replace(_in_words(outcome, process, python), files=files)
+        snapshot = _in_words(outcome, process, python)
+        return replace(snapshot, files={str(script), *first.files(), *process.files()})
 
-    with ExitStack() as stack:
-        first = stack.enter_context(closing(Process(interpreter, request)))
+    with Process(interpreter, request, script.parent) as first:
         yield wait
+
+
+def _find_python(name: str) -> str | None:
+    """By its own name, or its environment's folder. Not resolved: a venv's is a link to another."""
+    path = Path(name).expanduser()
+    found = filter(
+        None, map(shutil.which, (path, path / "bin/python", path / "Scripts/python.exe"))
+    )
+    return next((str(Path(one).absolute()) for one in found), None)
+
+
+def _home(process: Process) -> Path:
+    """The folder from which most paths in its code, arguments and attempts lead somewhere."""
+    request, files = process.request, [Path(file) for file in process.files()]
+    sources = [file for file in files if file.suffix == ".py" and _exists(file)]
+    code = "".join(file.read_text(errors="replace") for file in sources)
+    near = [file for file in files if file.anchor == request.script.anchor]
+    tried = [os.path.relpath(file, request.script.parent) for file in near if file not in sources]
+    paths = {*re.findall(r"""["'](\w[\w -]*[./][\w./ -]*)["'{]""", code), *request.args, *tried}
+    return max(request.folders, key=lambda one: sum(_exists(one / path) for path in paths))
 
 
 def _crash(process: Process) -> Outcome:
@@ -65,75 +91,85 @@ def _crash(process: Process) -> Outcome:
     from lighting.tools.capture.snapshot import Failure, Snapshot
 
     if process.exit_code is None:
-        facts = {"seconds": f"{process.request.seconds:g}"}
-        return Outcome(Snapshot(), Unworded(messages.HUNG, facts))
+        return Outcome(Snapshot(), messages.HUNG)
     if lacking := re.search(r"No module named '(OpenGL|numpy)'\s*$", process.output):
-        return Outcome(Snapshot(), Unworded(messages.BARE_PYTHON, {"module": lacking[1]}))
-    trace = re.search(r"Current thread.*\n((  File .*\n)+)", process.output.replace("\r", ""))
-    lines = re.findall(r'File "(.*)", line (\d+) in (\S+)', trace[1]) if trace else []
-    place = place_of((file, int(line)) for file, line, _ in lines)
-    inner = takewhile(lambda line: not place or line[0] != place.file, lines)
-    ours = [function for file, _, function in inner if file.startswith(str(Path(__file__).parent))]
-    if not place or ours[:1] not in ([], ["_call_for_the_program"]):
-        return Outcome(Snapshot(), Unworded(messages.STOPPED, {"code": process.exit_code}))
+        return Outcome(Snapshot(), messages.BARE_PYTHON, {"module": lacking[1]})
+    trace = process.output.partition("Current thread")[2].partition("\nThread ")[0]
+    place = place_of((file, int(n)) for file, n in re.findall(r'File "(.*)", line (\d+)', trace))
+    if not place or re.search(r'watcher\.py", line \d+ in guarded', trace):
+        return Outcome(Snapshot(), messages.STOPPED, {"code": process.exit_code})
     return Outcome(Snapshot(failure=Failure(messages.CRASHED(code=process.exit_code), place)))
 
 
 def _in_words(outcome: Outcome, process: Process, python: str | None) -> "Snapshot":
-    if outcome.error:
-        raise LightingError(outcome.error)
-    snapshot, why = outcome.snapshot, outcome.gave_up
+    snapshot, why, facts, error = outcome
+    if error:
+        raise error
     failure = snapshot.failure
     lacks_file = failure and failure.text.startswith(("FileNotFoundError", "SystemExit"))
-    if lacks_file or not (failure or why or snapshot.frames):
-        why = project.misplaced_file(process) or why
+    may_lack_file = lacks_file or not (failure or why or snapshot.frames)
+    if may_lack_file and (misplaced := _misplaced_file(process)):
+        why, facts = messages.MISPLACED_FILE, misplaced
     if why:
-        facts = {**_advice(process, python, why.facts), **why.facts}
-        return replace(snapshot, frames=[], failure=None, gave_up=why.message(**facts))
-    if outcome.note:
-        snapshot.notes.append(outcome.note.message(**outcome.note.facts))
-    if failure and (wording := outcome.failure_text):
-        snapshot.failure = failure._replace(text=wording.message(**wording.facts))
+        place = failure.place if failure else None
+        where = f"{Path(place.file).name}:{place.line}" if place else "?"
+        facts = {"where": where, "error": failure and failure.text, **facts}
+        text = why(**_advice(process, python, facts), **facts)
+        if failure and why in (messages.NO_COMPILE, messages.NO_LINK):
+            snapshot.failure = failure._replace(text=text)
+        elif why == messages.FEWER_FRAMES:
+            snapshot = replace(snapshot, failure=None, notes=[text])
+        else:
+            snapshot = replace(snapshot, frames=[], failure=None, gave_up=text)
     for frame in snapshot.frames:
-        frame.draws = [_brought_over(draw) for draw in frame.draws]
-        if not snapshot.lesson:
-            frame.label = FRAME(number=frame.label)
+        frame.label = frame.label if snapshot.lesson else FRAME(number=frame.label)
+        frame.draws = [  # its textures stayed in the other process
+            replace(one, textures={}, unsupported=one.unsupported and Message(one.unsupported)())
+            for one in frame.draws
+        ]
     return snapshot
 
 
-def _brought_over(draw: "Draw") -> "Draw":
-    """Its textures stayed in the other process, which speaks only English."""
-    unsupported = Message(draw.unsupported)() if draw.unsupported else ""
-    return replace(draw, textures={}, unsupported=unsupported)
+def _misplaced_file(process: Process) -> dict[str, str]:
+    """One that is there after all: in another folder, in another case, or by a Windows path."""
+    missing = [file for file in sorted(process.files()) if not _exists(file)]
+    wanted = {PureWindowsPath(file).name.lower(): file for file in missing}
+    for folder, _, names in islice(os.walk(process.request.script.parent), _MAX_FOLDERS):
+        for name in names:
+            if file := wanted.get(name.lower()):
+                return {"wanted": shown_path(file), "found": shown_path(Path(folder, name))}
+    return {}
+
+
+def _other_python(process: Process) -> str:
+    """That of the active environment or of one in the project, unless it has just been tried."""
+    active = filter(None, map(os.environ.get, ("VIRTUAL_ENV", "CONDA_PREFIX")))
+    own = [one / name for one in process.request.folders for name in (".venv", "venv", "env")]
+    for venv in *active, *map(str, own):
+        if (python := _find_python(venv)) and Path(python).parent != Path(process.python).parent:
+            return shown_path(python)
+    return "PYTHON"
 
 
 def _advice(process: Process, python: str | None, facts: Mapping[str, object]) -> dict[str, str]:
     """The commands that a message may offer, and the script's last words."""
-    request, interpreter = process.request, shown_path(project.interpreter_for(python))
+    request, interpreter = process.request, shown_path(process.python)
+    script, version = shown_path(request.script), str(facts.get("version"))
 
-    def check(
-        *options: str, python: str | None = python, args: Sequence[str] = request.args
-    ) -> str:
-        words = ["lighting", "check", shown_path(request.script), *options]
-        if python:
-            words += ["--python", python]
+    def check(*more: str, python: str | None = python, args: Sequence[str] = request.args) -> str:
+        words = ["lighting", "check", script, *more, *(["--python", python] if python else [])]
         return command_line(*words, *(["--", *args] if args else []))
 
-    def install(*packages: str) -> str:
-        return command_line(interpreter, "-m", "pip", "install", *packages)
-
-    version = str(facts.get("version", "4.6"))
     return {
+        "seconds": f"{request.seconds:g}",
         "check": check(),
         "check_longer": check("--timeout", f"{request.seconds * 3:g}"),
-        "check_with_python": check(
-            python=project.learners_python(request.script, python) or "PYTHON"
-        ),
+        "check_with_python": check(python=_other_python(process)),
         "check_with_arguments": check(args=["ARGUMENTS"]),
         "check_on_mesa": f"MESA_GL_VERSION_OVERRIDE={version} "
         f"MESA_GLSL_VERSION_OVERRIDE={version.replace('.', '')}0 {check()}",
-        "install": install(str(facts.get("package"))),
-        "install_ours": install("PyOpenGL", "numpy"),
-        "run": command_line(interpreter, shown_path(request.script), *request.args),
+        "install": command_line(interpreter, "-m", "pip", "install", str(facts.get("package"))),
+        "install_ours": command_line(interpreter, "-m", "pip", "install", "PyOpenGL", "numpy"),
+        "run": command_line(interpreter, script, *request.args),
         "last_words": process.output.strip().rpartition("\n")[2].strip()[:200] or "-",
     }

@@ -2,9 +2,7 @@
 
 import re
 import sys
-import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -20,25 +18,6 @@ def install(stand_ins: StandIns) -> None:
         module.__dict__.update(names)
 
 
-def originals_of(stand_ins: StandIns) -> StandIns:
-    """Install these to take the stand-ins away again."""
-    return {
-        module: {name: getattr(module, name) for name in names}
-        for module, names in stand_ins.items()
-    }
-
-
-def _call_for_the_program(function: Any, *arguments: Any) -> Any:
-    return function(*arguments)
-
-
-def is_own_error(error: BaseException) -> bool:
-    """Whether it comes from a handler, and not from the call that the program made."""
-    functions = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
-    ours = [code.co_name for code in functions if code.co_filename == __file__]
-    return ours[-1:] == ["spy"]
-
-
 def _in_order(function: Any, named: Mapping[str, Any]) -> list[Any]:
     order = list(getattr(getattr(function, "baseFunction", function), "argNames", ()))
     names = sorted(named, key=order.index) if named.keys() <= set(order) else named
@@ -49,7 +28,7 @@ class Spies:
     def __init__(self, handlers: list[tuple[str, Handler]], modules: str = USUAL_MODULES) -> None:
         """Each handler gets the calls whose name fits its pattern. The first is the innermost."""
         self._handlers = handlers
-        self._is_paused = False
+        self._is_in_handler = False
         is_wanted = re.compile("|".join(pattern for pattern, _ in handlers)).fullmatch
         self.stand_ins: StandIns = {
             module: {
@@ -61,39 +40,32 @@ class Spies:
             if module_name.startswith("OpenGL") and re.fullmatch(modules, module_name)
         }
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """For calls of our own. Those that a handler makes need none."""
-        was_paused = self._is_paused
-        self._is_paused = True
+    def unwatched(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """The GL calls that this function makes are our own."""
+        self._is_in_handler = True
         try:
-            yield
+            return function(*arguments)
         finally:
-            self._is_paused = was_paused
+            self._is_in_handler = False
 
     def _chain(self, name: str, function: Any) -> Any:
-        function = partial(_call_for_the_program, function)
         for pattern, handler in self._handlers:
             if re.fullmatch(pattern, name):
                 function = partial(handler, name, function)
         return function
 
     def _spy(self, name: str, real: Any) -> Any:
-        chain = None
+        chain = None  # made at the first call, as most functions are never called
 
         def spy(*arguments: Any, **named: Any) -> Any:
             nonlocal chain
-            if self._is_paused:
+            if self._is_in_handler:
                 return real(*arguments, **named)
-            self._is_paused = True
-            try:
-                if named:  # handlers take them by position
-                    as_given = self._chain(name, lambda *_: real(*arguments, **named))
-                    return as_given(*arguments, *_in_order(real, named))
-                chain = chain or self._chain(name, real)
-                return chain(*arguments)
-            finally:
-                self._is_paused = False
+            if named:  # handlers take them by position
+                as_given = self._chain(name, lambda *_: real(*arguments, **named))
+                return self.unwatched(as_given, *arguments, *_in_order(real, named))
+            chain = chain or self._chain(name, real)
+            return self.unwatched(chain, *arguments)
 
         spy.__name__ = name
         return spy

@@ -19,4 +19,4 @@ if __name__ == "__main__":
     sys.modules["OpenGL_accelerate"] = None  # type: ignore[assignment]
     child = importlib.import_module("lighting.tools.capture.python.child")
     del sys.modules["OpenGL_accelerate"]
-    child.main()
+    child.Child(Path(sys.argv[1])).run()

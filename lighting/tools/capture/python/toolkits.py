@@ -5,43 +5,24 @@ import math
 import os
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from importlib.machinery import PathFinder
-from types import ModuleType, SimpleNamespace
+from functools import partial
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
 from lighting.tools.capture import FRAMES_A_SECOND
 from lighting.tools.capture.python.clock import Clock
 from lighting.tools.capture.python.glfw_stand_in import GlfwStandIn
-from lighting.tools.capture.python.session import Session, Window
+from lighting.tools.capture.python.session import Session
 from lighting.tools.capture.python.spies import install
-from lighting.tools.gpu.egl import Context, Wishes
+
+_IS_HEADLESS = os.environ.get("PYOPENGL_PLATFORM") == "egl"
+if _IS_HEADLESS:
+    from lighting.tools.gpu.egl import Context, Wishes
 
 NoContext = Callable[[tuple[int, int], str], NoReturn]  # takes the version wanted, and the cause
 _PLATFORM, _NULL_PLATFORM = 0x50003, 0x60005  # an older pyGLFW has no names for them
-
-
-class OnImport:
-    """Adapts modules as the program imports them, so that it loads only what it would anyway."""
-
-    def __init__(self, session: Session, adapters: Mapping[str, Callable[[Any], object]]) -> None:
-        self._session = session
-        self._adapters = adapters
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        spec: Any = PathFinder.find_spec(name, path) if name in self._adapters else None
-        if not (spec and spec.origin):
-            return None
-        load = spec.loader.exec_module
-
-        def load_and_adapt(module: ModuleType) -> None:
-            load(module)
-            with self._session.watcher.reading():
-                self._adapters[name](module)
-
-        spec.loader.exec_module = load_and_adapt
-        return spec
 
 
 def _after(first: Callable[[], object], function: Callable[..., Any]) -> Callable[..., Any]:
@@ -53,27 +34,26 @@ def _after(first: Callable[[], object], function: Callable[..., Any]) -> Callabl
 
 
 class GlfwAdapter:
-    """The script gets GLFW's own window and context, and the window stays hidden."""
+    """With a display, the script gets GLFW's own context, in a hidden window.
 
-    _is_visible = False
+    With none, GLFW's null platform has windows, monitors and callbacks, and EGL makes the context.
+    """
 
-    def __init__(self, glfw: Any, session: Session, no_context: NoContext) -> None:
-        self._glfw = glfw
+    def __init__(self, session: Session, no_context: NoContext, glfw: Any) -> None:
         self._session = session
         self._no_context = no_context
-        self._real = SimpleNamespace(**vars(glfw))
-        self._hints: dict[int, int] | None = None  # GLFW takes none before its init
+        self._glfw = real = SimpleNamespace(**vars(glfw))
+        self._hints: dict[int, int] = {}
+        self._contexts: dict[int | None, Context] = {}  # by the window's address
+        self._current: Any = None
         warnings.simplefilter("ignore", glfw.GLFWError)
-        install({glfw: GlfwStandIn(session.clock).functions() | self._functions()})
-
-    def _functions(self) -> dict[str, Any]:
-        session, real = self._session, self._real
-        ignored = ("swap_interval", "show_window", "focus_window", "set_window_monitor")
-        polls = ("poll_events", "wait_events", "wait_events_timeout")
-        return {
-            **dict.fromkeys(ignored, lambda *_, **__: None),
-            **dict.fromkeys(polls, lambda *_, **__: session.on_poll()),
-            "init": self._init,
+        ignored = "swap_interval show_window focus_window maximize_window set_window_monitor"
+        polls = "poll_events wait_events wait_events_timeout"
+        functions = {
+            **GlfwStandIn(session.clock).functions(),
+            **dict.fromkeys(ignored.split(), lambda *_, **__: None),
+            **dict.fromkeys(polls.split(), lambda *_, **__: session.on_poll()),
+            "init": _after(self._hints.clear, real.init),  # GLFW takes none before its init
             "window_hint": self._window_hint,
             "create_window": self._create_window,
             "swap_buffers": lambda window: session.on_swap(),
@@ -81,78 +61,50 @@ class GlfwAdapter:
             "destroy_window": _after(session.close, real.destroy_window),
             "terminate": _after(session.close, real.terminate),
         }
-
-    def _init(self) -> Any:
-        self._hints = self._hints or {}
-        return self._real.init()
+        if _IS_HEADLESS:
+            real.init_hint(_PLATFORM, _NULL_PLATFORM)
+            functions["make_context_current"] = self._make_current
+            functions["get_current_context"] = lambda: self._current
+            functions["set_window_size"] = self._set_window_size
+        install({glfw: functions})
 
     def _should_close(self, window: Any) -> Any:
-        return self._session.is_closing or self._real.window_should_close(window)
+        return self._session.is_closing or self._glfw.window_should_close(window)
 
     def _window_hint(self, hint: int, value: int) -> None:
-        if self._hints is not None:
-            self._hints[hint] = int(value)
-        self._real.window_hint(hint, value)
+        self._hints[hint] = int(value)
+        self._glfw.window_hint(hint, value)
 
     def _create_window(self, width: int, height: int, title: str, monitor: Any, share: Any) -> Any:
-        if self._hints is None:
-            return self._real.create_window(width, height, title, None, share)  # which fails
         glfw, hint = self._glfw, self._hints.get
-        wishes = Wishes(
-            version=(hint(glfw.CONTEXT_VERSION_MAJOR, 1), hint(glfw.CONTEXT_VERSION_MINOR, 0)),
-            is_core=hint(glfw.OPENGL_PROFILE) == glfw.OPENGL_CORE_PROFILE,
-            depth_bits=hint(glfw.DEPTH_BITS, 24),
-            stencil_bits=hint(glfw.STENCIL_BITS, 8),
-            samples=hint(glfw.SAMPLES, 0),
-        )
-        try:
-            window = self._open((width, height, title, None, share), wishes)
-        except RuntimeError as error:
-            self._no_context(wishes.version, str(error))
-        is_double_buffered = bool(hint(glfw.DOUBLEBUFFER, True))
-        self._session.open(Window(lambda: glfw.get_framebuffer_size(window), is_double_buffered))
-        return window
-
-    def _open(self, arguments: tuple[Any, ...], wishes: Wishes) -> Any:
-        self._real.window_hint(self._glfw.VISIBLE, self._is_visible)
-        if window := self._real.create_window(*arguments):
-            return window
-        raise RuntimeError(os.fsdecode(self._glfw.get_error()[1] or "GLFW"))
-
-
-class HeadlessGlfwAdapter(GlfwAdapter):
-    """GLFW's null platform has windows, monitors and callbacks, but no context. EGL makes that."""
-
-    _is_visible = True  # to nobody, but a script may rest until its window has the focus
-
-    def _functions(self) -> dict[str, Any]:
-        self._contexts: dict[int | None, Context] = {}  # by the window's address
-        self._current: Any = None
-        return super()._functions() | {
-            "make_context_current": self._make_current,
-            "get_current_context": lambda: self._current,
-            "set_window_size": self._set_window_size,
-            "maximize_window": lambda window: None,
-        }
-
-    def _init(self) -> Any:
-        self._real.init_hint(_PLATFORM, _NULL_PLATFORM)
-        return super()._init()
-
-    def _open(self, arguments: tuple[Any, ...], wishes: Wishes) -> Any:
-        self._real.window_hint(self._glfw.CLIENT_API, self._glfw.NO_API)
-        window = super()._open(arguments, wishes)
-        shared = self._contexts.get(_address(arguments[-1]))
-        self._contexts[_address(window)] = Context(wishes, shared)
+        version = hint(glfw.CONTEXT_VERSION_MAJOR, 1), hint(glfw.CONTEXT_VERSION_MINOR, 0)
+        glfw.window_hint(glfw.VISIBLE, _IS_HEADLESS)  # a script may rest until it has focus
+        if _IS_HEADLESS:
+            glfw.window_hint(glfw.CLIENT_API, glfw.NO_API)
+        window = glfw.create_window(width, height, title, None, share)
+        if not window:
+            code, cause = glfw.get_error()
+            if code == glfw.NOT_INITIALIZED:  # which is the script's doing
+                return window
+            self._no_context(version, os.fsdecode(cause or "GLFW"))
+        if _IS_HEADLESS:
+            is_core = hint(glfw.OPENGL_PROFILE) == glfw.OPENGL_CORE_PROFILE
+            wishes = Wishes(version, is_core, hint(glfw.DEPTH_BITS) != 0, hint(glfw.SAMPLES, 0))
+            shared = self._contexts.get(_address(share))
+            try:
+                self._contexts[_address(window)] = Context(wishes, shared)
+            except RuntimeError as error:
+                self._no_context(version, str(error))
+        self._session.open(partial(glfw.get_framebuffer_size, window), hint(glfw.DOUBLEBUFFER) != 0)
         return window
 
     def _make_current(self, window: Any) -> None:
         self._current = window
         if window:
-            self._contexts[_address(window)].make_current(self._real.get_framebuffer_size(window))
+            self._contexts[_address(window)].make_current(self._glfw.get_framebuffer_size(window))
 
     def _set_window_size(self, window: Any, width: int, height: int) -> None:
-        self._real.set_window_size(window, width, height)
+        self._glfw.set_window_size(window, width, height)
         self._make_current(self._current)
 
 
@@ -160,10 +112,11 @@ def _address(window: Any) -> int | None:
     return ctypes.cast(window, ctypes.c_void_p).value
 
 
-def adapt_pygame(pygame: Any, session: Session, no_context: NoContext) -> None:
+def adapt_pygame(session: Session, no_context: NoContext, pygame: Any) -> None:
     """SDL makes the context, in a hidden window or with its offscreen driver."""
     display, event, clock = pygame.display, pygame.event, session.clock
-    real_set_mode, real_poll, real_peek = display.set_mode, event.poll, event.peek
+    real_set_mode, real_load = display.set_mode, pygame.image.load
+    real_poll, real_peek = event.poll, event.peek
 
     def set_mode(size: Any = (0, 0), flags: int = 0, depth: int = 0, *_: Any, **__: Any) -> Any:
         session.close()
@@ -173,7 +126,7 @@ def adapt_pygame(pygame: Any, session: Session, no_context: NoContext) -> None:
         except pygame.error as error:
             no_context(_version_wanted(pygame), str(error))
         if flags & pygame.OPENGL:
-            session.open(Window(display.get_window_size, bool(flags & pygame.DOUBLEBUF)))
+            session.open(display.get_window_size, bool(flags & pygame.DOUBLEBUF))
         return surface
 
     def on_poll() -> None:
@@ -185,26 +138,21 @@ def adapt_pygame(pygame: Any, session: Session, no_context: NoContext) -> None:
         clock.sleep(milliseconds / 1000)
         return milliseconds
 
-    polls = {name: _after(on_poll, getattr(event, name)) for name in ("get", "pump", "peek")}
-    poll = _after(on_poll, lambda *_, **__: real_poll())
-    install({
-        pygame: {"quit": _after(session.close, pygame.quit)},
-        display: {
-            "set_mode": set_mode,
-            "flip": session.on_swap,
-            "update": lambda *_: session.on_swap(),
-            "quit": _after(session.close, display.quit),
-        },
-        event: polls | {"poll": poll, "wait": poll},
-        pygame.time: {
-            "get_ticks": lambda: math.ceil(clock.read() * 1000),
-            "wait": delay,
-            "delay": delay,
-            "Clock": type("Clock", (_PygameClock,), {"clock": clock}),
-        },
-    })  # fmt: skip
-    if hasattr(pygame, "Clock"):  # as in pygame-ce
-        pygame.Clock = pygame.time.Clock
+    def load_image(file: Any, *rest: Any, **named: Any) -> Any:
+        sys.audit("open", file, "r", os.O_RDONLY)  # as Python would, if SDL did not open it
+        return real_load(file, *rest, **named)
+
+    for name in "get", "pump", "peek":
+        setattr(event, name, _after(on_poll, getattr(event, name)))
+    event.poll = event.wait = _after(on_poll, lambda *_, **__: real_poll())
+    display.set_mode = set_mode
+    display.flip = display.update = lambda *_: session.on_swap()
+    display.quit = _after(session.close, display.quit)
+    pygame.quit = _after(session.close, pygame.quit)
+    pygame.image.load = load_image
+    pygame.time.get_ticks = lambda: math.ceil(clock.read() * 1000)
+    pygame.time.wait = pygame.time.delay = delay
+    pygame.time.Clock = pygame.Clock = type("Clock", (_PygameClock,), {"clock": clock})
 
 
 def _version_wanted(pygame: Any) -> tuple[int, int]:
@@ -236,17 +184,3 @@ class _PygameClock:
 
     tick_busy_loop = tick
     get_rawtime = get_time
-
-
-def watch_toolkits(session: Session, no_context: NoContext, on_glut: Callable[[], None]) -> None:
-    is_headless = os.environ.get("PYOPENGL_PLATFORM") == "egl"
-    glfw_adapter = HeadlessGlfwAdapter if is_headless else GlfwAdapter
-    # Many programs import GLUT and never use it, so only its window counts.
-    windows = ("glutInitDisplayMode", "glutInitWindowSize", "glutCreateWindow")
-    glut = {"glutInit": lambda *_: None, **dict.fromkeys(windows, lambda *_: on_glut())}
-    adapters: dict[str, Callable[[Any], object]] = {
-        "glfw": lambda module: glfw_adapter(module, session, no_context),
-        "pygame": lambda module: adapt_pygame(module, session, no_context),
-        "OpenGL.GLUT": lambda module: install({module: glut}),
-    }
-    sys.meta_path.insert(0, OnImport(session, adapters))

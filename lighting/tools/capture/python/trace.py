@@ -11,7 +11,6 @@ from OpenGL import GL
 from lighting.gl.program import as_text
 from lighting.tools.capture.calls import Traced, value_text
 from lighting.tools.capture.python.places import caller
-from lighting.tools.capture.python.spies import Handler
 from lighting.tools.vectors import Array
 
 _WEBGL_NAMES = {
@@ -47,9 +46,6 @@ class Tracer:
         self._names: dict[tuple[str, int], str] = {}  # by the kind of thing, and its number
         self._created: Counter[str] = Counter()
 
-    def handlers(self) -> list[tuple[str, Handler]]:
-        return [(r"gl\w+", self._record)]
-
     def take(self) -> list[Traced]:
         calls, self._calls = self._calls, []
         return calls
@@ -60,7 +56,7 @@ class Tracer:
             if re.fullmatch(r"uniform\w+v", traced.call[0]) and traced.call[1] in uniforms:
                 traced.call[-1] = _plain(uniforms[traced.call[1]].ravel("F"))
 
-    def _record(self, name: str, real: Any, *arguments: Any) -> Any:
+    def record(self, name: str, real: Any, *arguments: Any) -> Any:
         result = real(*arguments)
         self._learn_name(name, arguments, result)
         kinds = next((k for p, k in _ARGUMENTS.items() if re.fullmatch(p, name)), "").split()
