@@ -62,7 +62,7 @@ class Light:
 
     @cached_property
     def cosines(self) -> Array:
-        return dots(unit(self.normals), unit(self.ways))
+        return dots(unit(np.nan_to_num(self.normals)), unit(self.ways))  # no normal, no light
 
     @cached_property
     def strongest(self) -> dict[float, Array]:
@@ -82,6 +82,11 @@ class Light:
     def is_gradual(self) -> bool:
         """As diffuse light is. A highlight comes late, and a test of the sign comes all at once."""
         return self.rise(1, 0.25) > VISIBLE / 2 and self.rise(0.5) > self.rise(1) / 3
+
+    @property
+    def lacks_ambient(self) -> bool:
+        """At most samples, as a highlight may lie on some."""
+        return bool(np.median(self.response[COSINES.index(0), :, :3].max(axis=1)) <= VISIBLE)
 
     @property
     def wraps(self) -> bool:
@@ -129,7 +134,9 @@ def find_lights(
                 attribute,
                 normal_map,
                 way_map=direction_map(inputs[position], ways),
-                is_two_sided=bool((signs < 0).any()),
+                is_two_sided=bool(
+                    (signs < 0).any() and np.linalg.cond(normal_map[:, :3]) < 1 / _FITS
+                ),
                 normals=arguments[side, :count, :3],
                 ways=arguments[1 - side, :count, :3],
                 products=np.nansum(arguments[0, :count] * arguments[1, :count], axis=1),
@@ -158,16 +165,19 @@ def direction_map(inputs: Array, vectors: Array) -> Array | None:
         return np.column_stack([np.zeros((3, 3)), vectors[known][0]])
     centre, scale = points.mean(axis=0), np.ptp(points, axis=0).max()
     rows = np.column_stack([(points - centre) / scale, np.ones(len(points))])
-    crosses = np.cross(directions[:, None], np.eye(3))
-    system = np.einsum("nij,nk->nijk", crosses, rows).reshape(-1, 12)
-    matrix = np.linalg.svd(system, full_matrices=False)[2][-1].reshape(3, 4)
+    # Least squares on the part of each result that lies across its direction.
+    across = np.eye(3) - directions[:, :, None] * directions[:, None]
+    squares = across.reshape(-1, 9).T @ (rows[:, :, None] * rows[:, None]).reshape(-1, 16)
+    system = squares.reshape(3, 3, 4, 4).transpose(0, 2, 1, 3).reshape(12, 12)
+    matrix = np.linalg.eigh(system)[1][:, 0].reshape(3, 4)
     matrix[:, :3] /= scale
     matrix[:, 3] -= matrix[:, :3] @ centre
     fitted = transform(matrix, points)
-    if lengths(np.cross(unit(fitted), directions)).max() > _FITS:
+    cosines = dots(unit(fitted), directions)
+    if (1 - cosines**2).max() > _FITS**2:
         return None
-    sign = 1 if np.median(dots(fitted, directions)) > 0 else -1
-    return np.asarray(matrix * sign * np.median(lengths(vectors[known]) / lengths(fitted)))
+    sign = 1 if cosines.sum() > 0 else -1
+    return np.asarray(matrix * sign * lengths(vectors[known]).sum() / lengths(fitted).sum())
 
 
 def _trials(

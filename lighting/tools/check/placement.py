@@ -61,7 +61,8 @@ class Fit:
 
     @cached_property
     def normal_error(self) -> float:
-        return _gap(self.light.normals, self.true_normals)
+        runs = np.isfinite(self.light.ways[:, :1])
+        return _gap(np.where(runs, np.nan_to_num(self.light.normals), np.nan), self.true_normals)
 
     @cached_property
     def way_error(self) -> float:
@@ -69,19 +70,20 @@ class Fit:
 
 
 def best_fit(view: View, light: Light) -> Fit:
-    """If the two vectors fit two placements, the one that has not been left unturned is meant."""
-
-    def rank(fit: Fit) -> tuple[int, bool, bool, bool]:
-        misses = int(fit.normal_error > SAME_WAY) + int(fit.way_error > SAME_WAY)
-        is_unturned = not view.pose.has_model and alike(fit.placement, np.eye(3))
-        return misses, is_unturned, not is_rigid(fit.placement), fit.way_error > SAME_WAY
-
     if light not in view.fits:
         left_out = _left_out(view, light)
         fits = [Fit(view, light, placement, left_out) for placement in _placements(view, light)]
-        view.fits[light] = min(fits, key=rank)
+        holding = (fit for fit in fits if max(fit.normal_error, fit.way_error) <= SAME_WAY)
+        view.fits[light] = next(holding, None) or min(fits, key=_unlikelihood)
     best: Fit = view.fits[light]
     return best
+
+
+def _unlikelihood(fit: Fit) -> tuple[bool, ...]:
+    """If the two vectors fit two placements, the one that has not been left unturned is meant."""
+    fits_neither = min(fit.normal_error, fit.way_error) > SAME_WAY
+    is_unturned = not fit.view.pose.has_model and alike(fit.placement, np.eye(3))
+    return fits_neither, is_unturned, not is_rigid(fit.placement), fit.way_error > SAME_WAY
 
 
 def _left_out(view: View, light: Light) -> Array | None:

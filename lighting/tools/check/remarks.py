@@ -7,7 +7,6 @@ from pyglm import glm
 
 from lighting.tools.capture.snapshot import Snapshot
 from lighting.tools.check import shading
-from lighting.tools.check.lights import VISIBLE
 from lighting.tools.check.motion import by_program
 from lighting.tools.check.pose import alike
 from lighting.tools.check.running import refused
@@ -41,7 +40,7 @@ def notes(snapshot: Snapshot, views: list[View]) -> Iterator[str]:
         if unset := [name for name in sorted(first.draw.unset) if "[" not in name]:
             yield mistakes.LEFT_AT_ZERO(names=listed(unset))
     pairs = list(shading.each_light(lit))
-    if pairs and all(light.strongest[0][:3].max() <= VISIBLE for _, light in pairs):
+    if pairs and all(light.lacks_ambient for _, light in pairs):
         yield mistakes.NO_AMBIENT()
     if skipped := max((view.frame.alike_unread for view in lit), default=0):
         yield mistakes.ALIKE_UNREAD(count=skipped)

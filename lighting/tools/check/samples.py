@@ -12,7 +12,7 @@ from lighting.tools.glsl.notes import PICK, WEIGHTS
 from lighting.tools.vectors import Array, dots, lengths, unit
 
 _SIDE = 40  # pixels across the object, however large it is on the canvas
-_MOST_SAMPLES = 200
+_MOST_SAMPLES = 150
 
 
 class Samples(NamedTuple):

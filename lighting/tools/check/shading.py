@@ -99,7 +99,7 @@ def colour_rises_with_the_cosine(views: list[View]) -> Iterator[Fault]:
             yield Fault(view, light, "falls")
         elif light.rise(-1) > max(light.rise(1) / 2, VISIBLE):
             yield Fault(view, light, "mirrored", turned_away)
-        elif side.max() <= VISIBLE and any(Paths(view.draw, light).products_of_two_terms()):
+        elif light.lacks_ambient and any(Paths(view.draw, light).products_of_two_terms()):
             yield Fault(view, light, "multiplied")
         elif not (light.is_bulb or light.wraps) and (side - away).max() > VISIBLE:
             yield Fault(view, light, "negative", turned_away)  # the second article's bulb may be

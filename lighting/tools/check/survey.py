@@ -13,7 +13,7 @@ from lighting.tools.check.view import Inspector, Unchecked, View
 from lighting.tools.glsl.notes import Variant
 from lighting.tools.messages import mistakes
 
-_MOST_VIEWS = 100  # past this, fewer frames are looked at
+_MOST_VIEWS = 24  # past this, fewer frames are looked at
 
 
 def surfaces(frame: Frame) -> list[Draw]:
