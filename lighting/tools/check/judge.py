@@ -45,8 +45,10 @@ def _judge_draws(inspector: Inspector, verdict: Verdict) -> None:
         raise Unchecked(mistakes.NO_TRIANGLES())
     views = survey.distinct_views(inspector, frames)
     reasons = {view: survey.why_not_followed(view) for view in views.values()}
-    verdict.unchecked += filter(None, reasons.values())
     views = {draw: view for draw, view in views.items() if not reasons[view]}
+    verdict.unchecked += [
+        why for view, why in reasons.items() if why and (survey.takes_a_dot(view) or not views)
+    ]
     inspector.views = _distinct(views.values())
     verdict.causes += _distinct_causes(running.lost_values(inspector.snapshot, inspector.views))
     if not views or verdict.causes:

@@ -111,6 +111,8 @@ def nearest_shows(views: list[View]) -> Iterator[Fault]:
         draw = view.draw
         if view.pose.is_flat or (draw.blends and not (draw.depth_test and draw.depth_writes)):
             continue  # what is see-through is meant to show its far side
+        if not draw.depth_writes and any(other.depth_writes for other in _sharing_its_buffer(view)):
+            continue  # another pass has laid its depth down
         z, w = view.pose.object_to_clip[2:]
         is_tested = draw.depth_test and draw.has_depth_buffer and draw.depth_writes
         if is_tested and view.pose.is_perspective and lengths(unit(z) - unit(w)) < 1e-6:
@@ -135,7 +137,9 @@ def nearest_shows(views: list[View]) -> Iterator[Fault]:
 
 def front_is_not_culled(views: list[View]) -> Iterator[Fault]:
     for view in views:
-        if not (view.draw.culled and view.normal_dots) or view.pose.is_flat:
+        if not view.draw.culled or all(one.is_idle for one in view.normal_dots):
+            continue
+        if view.pose.is_flat or view.draw.is_offscreen:  # a shadow map may want the far side
             continue
         whole = view.picks(replace(view.nearest_in_front, culled=""))
         lost = _differ(whole, view.nearest_picks) & np.isfinite(whole[:, 0])
@@ -160,8 +164,10 @@ def all_faces_are_drawn(views: list[View]) -> Iterator[Fault]:
     for view in views:
         position, drawn = view.draw.attributes[view.position], view.draw.elements
         whole = mesh.whole_buffer(position, drawn)
-        if drawn.mode != TRIANGLES or whole.count <= drawn.count or _rest_is_drawn(view):
+        if drawn.mode != TRIANGLES or whole.count <= drawn.count:
             continue
+        if len({(one.elements.first, one.elements.count) for one in _sharing_its_buffer(view)}) > 1:
+            continue  # the rest has draws of its own
         if mesh.is_closed(position, whole) and not mesh.is_closed(position, drawn):
             complete = view.repaired(replace(view.draw, elements=whole))
             missing = _differ(complete.nearest_picks, complete.picks(view.nearest_in_front))
@@ -209,13 +215,11 @@ def _inward(view: View, attribute: str) -> Array:
     return np.asarray(is_outside & (dots(view.vertices[attribute][:, :3], view.object_faces) < 0))
 
 
-def _rest_is_drawn(view: View) -> bool:
-    position, drawn = view.draw.attributes[view.position], view.draw.elements
-    return any(
-        (other.elements.first, other.elements.count) != (drawn.first, drawn.count)
-        and any(map(position.shares_buffer, other.attributes.values()))
-        for other in view.frame.draws
-    )
+def _sharing_its_buffer(view: View) -> list[Draw]:
+    position = view.draw.attributes[view.position]
+    return [
+        one for one in view.frame.draws if any(map(position.shares_buffer, one.attributes.values()))
+    ]
 
 
 def _depth_state(draw: Draw) -> tuple[object, ...]:

@@ -9,6 +9,7 @@ from lighting.tools.capture.replay import ReplayError, variant
 from lighting.tools.capture.snapshot import TRIANGLES, Draw, Frame, Snapshot
 from lighting.tools.check.lights import MOST_CALLS
 from lighting.tools.check.placement import best_fit
+from lighting.tools.check.roles import made_up_vertices
 from lighting.tools.check.view import Inspector, Unchecked, View
 from lighting.tools.glsl.notes import Variant
 from lighting.tools.messages import mistakes
@@ -73,6 +74,16 @@ def why_not_followed(view: View) -> str:
     except (Unchecked, ReplayError) as reason:
         return str(reason)
     return ""
+
+
+def takes_a_dot(view: View) -> bool:
+    """An outline may share a lit object's program, and skip the lighting."""
+    try:
+        vertices = made_up_vertices(view.replay, view.draw, 0)
+        slots = [dot.count_slot for dot in variant(view.draw).dots]
+        return not slots or bool((view.replay.at_vertices(view.draw, vertices, slots) > 0).any())
+    except ReplayError:
+        return True
 
 
 def why_not_placed(view: View) -> str:

@@ -12,14 +12,14 @@ from lighting.tools.capture.snapshot import Draw, Frame, Snapshot
 from lighting.tools.check import samples
 from lighting.tools.check.lights import Light, find_lights
 from lighting.tools.check.mesh import Mesh
-from lighting.tools.check.pose import Pose
+from lighting.tools.check.pose import SAME_WAY, Pose
 from lighting.tools.check.roles import Roles, base_name, differ, find_roles, nudged, object_to_clip
 from lighting.tools.check.samples import Samples
 from lighting.tools.glsl.notes import COLOUR
 from lighting.tools.messages import mistakes
 from lighting.tools.vectors import Array, dots, face_normals, lengths, unit
 
-_AT_THE_EYE = 0.25  # in cosine; a rim may take the eye to lie along z, which is this far off
+_ROUGHLY_AT_THE_EYE = 0.25  # in cosine; a rim may take the eye to lie along z
 _LIKE_A_NORMAL = 0.8  # the cosine between an attribute and the faces
 
 
@@ -157,9 +157,11 @@ class View:
             for one in self.normal_dots
             if one.way_map is not None and one.attribute in self.draw.attributes and not one.is_idle
         ]
-        if not any(one.is_gradual for one in active):
-            return active
-        return [one for one in active if one.is_gradual or self._takes_light_away(one)]
+        falling = [one for one in active if one.rise(1, 0.25) < 0]
+        if any(one.is_gradual for one in active):
+            darkening = [one for one in falling if self._from_the_eye(one) > _ROUGHLY_AT_THE_EYE]
+            return [one for one in active if one.is_gradual or one in darkening]
+        return [one for one in active if one not in falling or self._from_the_eye(one) > SAME_WAY]
 
     @cached_property
     def mesh(self) -> Mesh | None:
@@ -255,7 +257,7 @@ class View:
     def repaired(self, draw: Draw) -> "View":
         return self if draw is self.draw else replace(self, draw=draw)
 
-    def _takes_light_away(self, light: Light) -> bool:
+    def _from_the_eye(self, light: Light) -> float:
+        """How far its cosine is from that of a rim, which looks from the eye."""
         facing = dots(unit(self.vertices[light.attribute][:, :3]), self.to_eye(self.object_points))
-        is_rim = np.nanmedian(abs(abs(light.cosines) - abs(facing))) < _AT_THE_EYE
-        return bool(light.rise(1, 0.25) < 0 and not is_rim)
+        return float(np.nanmedian(abs(abs(light.cosines) - abs(facing))))

@@ -7,7 +7,7 @@ import pytest
 
 from lighting.tools.capture.snapshot import Attribute, ShaderText
 from lighting.tools.check.judge import judge
-from tests.tools.check.scenes import Program, box
+from tests.tools.check.scenes import UNLIT, Program, box
 from tests.tools.check.test_attempts import answer
 
 SUN = "normalize(lamp - spot) => normalize(lamp)"
@@ -219,3 +219,25 @@ def test_faces_in_draws_of_their_own_hide_each_other_without_a_depth_test(replay
 def test_a_light_may_be_brought_to_the_object(verdict_of):
     edits = "uniform vec3 lamp => uniform mat4 pose; uniform vec3 lamp && lamp - spot => (inverse(pose) * vec4(lamp, 1)).xyz - spot"
     assert verdict_of(BAKED, edits).word == verdict_of(BAKED, edits, turns=True).word == "right"
+
+
+def test_a_rim_alone_is_no_light_that_falls(verdict_of):
+    edits = "lamp - spot => viewer - spot", "max(cosine, 0.0) => 1.0 - max(cosine, 0.0)"
+    assert verdict_of(*edits).word == "unchecked"
+
+
+def test_an_outline_and_a_depth_pass_are_no_mistakes(replay):
+    edits = (
+        "uniform mat4 lens => uniform float edge; uniform mat4 lens"
+        " && camera * pose * vec4(corner => camera * pose * vec4(corner + edge * facing"
+        " && uniform vec3 lamp => uniform float edge; uniform vec3 lamp"
+        " && vec3 n = => pixel = vec4(0); if (edge > 0.0) return; vec3 n ="
+    )
+    snapshot = Program(edits, uniforms=[("edge", [0])]).snapshot()
+    (lit,) = snapshot.frames[0].draws
+    outline = replace(lit.with_uniforms({"edge": np.array([0.1], "f4")}), culled="ccw")
+    depth_pass = replace(lit, fragment=ShaderText(UNLIT))
+    equal = replace(lit, depth_function=0x202, depth_writes=False)
+    snapshot.frames[0].draws = [outline, depth_pass, equal]
+    verdict = judge(snapshot, replay)
+    assert verdict.word == "right", verdict.as_text()
