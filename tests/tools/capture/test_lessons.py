@@ -59,6 +59,10 @@ def test_any_clock_gives_the_moment_that_is_asked_for(
         assert runner.counts_frames == counts_frames
         for seconds in 4, 1.5, 1.5, 7:
             assert degrees(runner.draw(seconds)) == pytest.approx(30 * seconds, abs=0.01)
+
+
+def test_check_gets_the_same_moments(copy):
+    with_motion(copy, "steps = []", "steps.append(0.25)", "sum(steps[1:]) + 15 * glfw.get_time()")
     assert degrees(watch(copy).frames[3]) == pytest.approx(45, abs=0.01)
 
 

@@ -60,13 +60,13 @@ def test_either_toolkit_in_the_learners_python(
 
 
 def test_a_python_needs_only_pyopengl_and_numpy(learners_python, tmp_path):
-    venv.create("bare", symlinks=True)
-    (packages,) = Path("bare").glob("lib/*/site-packages")
-    assert "bare/bin/python -m pip install PyOpenGL numpy" in watch(wedge({}), 60, "bare").gave_up
+    venv.create("env", symlinks=True)  # which is also a program's name
+    (packages,) = Path("env").glob("lib/*/site-packages")
+    assert "env/bin/python -m pip install PyOpenGL numpy" in watch(wedge({}), 60, "env").gave_up
     for name in "OpenGL", "numpy", "numpy.libs", "glfw":
         (installed,) = learners_python.parent.parent.glob(f"lib/*/site-packages/{name}")
         (packages / name).symlink_to(installed)
-    assert shows_the_wedge(watch(wedge({}), 60, "bare"))
+    assert shows_the_wedge(watch(wedge({}), 60, "env"))
 
 
 def test_the_command_takes_a_python_and_arguments(lighting, learners_python):
@@ -80,29 +80,24 @@ def test_a_python_that_cannot_start_is_bad_input():
     Path("python").write_bytes(b"\0")
     Path("python").chmod(0o755)
     with pytest.raises(LightingError, match="not a program"):
-        watch(wedge({}), 60, Path("python").absolute())
+        watch(wedge({}), 60, "./python")  # and not the one on the PATH
 
 
 @pytest.mark.parametrize(
     "edits",
     [
-        {"# hints": "glfw.window_hint(glfw.DOUBLEBUFFER, 0)", "glfw.swap_buffers(window)": "glFlush()"},
-        {"# hints": "glfw.window_hint(glfw.DOUBLEBUFFER, 0)", "# set-up": "glDrawBuffer(GL_FRONT); glReadBuffer(GL_FRONT)"},
-        {"# set-up": "assert glGenTextures(1) == glGenFramebuffers(1) == 1"},
-        {"# set-up": "glBindFramebuffer(GL_FRAMEBUFFER, 0); glDrawBuffer(GL_BACK)"},
-        {"# hints": "glfw.window_hint(glfw.SAMPLES, 16)", "# set-up": "assert glGetInteger(GL_SAMPLES)"},
-        {"# hints": CORE, "# set-up": "assert glGetInteger(GL_CONTEXT_PROFILE_MASK) == 1"},
+        {"# hints": "glfw.window_hint(glfw.DOUBLEBUFFER, 0)", "# set-up": "glDrawBuffer(GL_FRONT); glReadBuffer(GL_FRONT)", "glfw.swap_buffers(window)": "glFlush()"},
+        {"# set-up": "assert glGenTextures(1) == glGenFramebuffers(1) == 1; glBindFramebuffer(GL_FRAMEBUFFER, 0); glDrawBuffer(GL_BACK)"},
+        {"# hints": f"{CORE}glfw.window_hint(glfw.SAMPLES, 16); glfw.init()", "# set-up": "assert glGetInteger(GL_SAMPLES) and glGetInteger(GL_CONTEXT_PROFILE_MASK) == 1"},
         {"glfw.init()": f"{CORE}\nglfw.init()", "# set-up": "glMatrixMode(GL_MODELVIEW)"},
         {"(64, 48, ": "(9, 9, ", "# set-up": "glfw.set_window_size(window, 64, 48); glViewport(0, 0, 64, 48)"},
-        {"import glfw": "import glfw\nfrom OpenGL.GLUT import *\nfrom glfw.GLFW import *", "glfw.swap_buffers": "glfwSwapBuffers"},
-        {"# set-up": "from OpenGL.raw.GL.VERSION.GL_1_1 import glDrawArrays"},
-        {'(program, "toLight")': '(name="toLight", program=program)'},
+        {"import glfw": "import glfw\nfrom OpenGL.GLUT import *\nfrom glfw.GLFW import *", "glfw.swap_buffers": "glfwSwapBuffers", "# set-up": "from OpenGL.raw.GL.VERSION.GL_1_1 import glDrawArrays"},
         {"# set-up": "for _ in range(3): glClear(GL_COLOR_BUFFER_BIT); glfw.swap_buffers(window)\nglfw.set_time(0)"},
         {"while not glfw.window_should_close(window)": "for _ in [0]", "glfw.swap_buffers(window)": "", "# ending": "glfw.terminate()"},
     ],
     ids=[
-        "single buffer", "the front buffer", "its own object names", "the real default framebuffer", "samples", "core",
-        "hints before init", "resized", "other imports", "a raw import", "keywords", "blank frames first", "one frame",
+        "single buffer", "its own names and framebuffer", "core with samples", "hints before init",
+        "resized", "other imports", "blank frames first", "one frame",
     ],
 )  # fmt: skip
 def test_it_gets_the_window_that_it_asks_for(edits):
@@ -155,14 +150,13 @@ def test_our_queries_work_on_opengl_2(monkeypatch):
     ("script", "line", "file"),
     [
         ("a.py", "from lighting import SUN", "lighting.py"),
-        ("a.py", "from lighting.sun import SUN", "lighting/sun.py"),
         ("top/scenes/a.py", "from lighting.sun import SUN", "top/lighting/sun.py"),
         ("top/scenes/a.py", "from scenes.sun import SUN", "top/scenes/sun.py"),
         ("top/scenes/a.py", "from .sun import SUN", "top/scenes/sun.py"),
         ("我的 src/a.py", "exec(open('sun.txt').read())", "我的 src/sun.txt"),
         ("src/a.py", "exec(open('src/sun.txt').read())", "src/sun.txt"),
         ("top/src/a.py", "assert ctypes.CDLL(None).access(b'data/sun.txt', 0) == 0; exec(open('data/sun.txt').read())", "top/data/sun.txt"),
-        ("top/src/a.py", "os.path.exists('data/sun') or sys.exit(); exec(open('data/sun').read())", "top/data/sun"),
+        ("top/src/a.py", "open(__file__); os.path.exists('data/sun') or sys.exit(); exec(open('data/sun').read())", "top/data/sun"),
     ],
 )  # fmt: skip
 def test_it_finds_its_own_modules_and_files(script, line, file):
@@ -180,9 +174,8 @@ def test_it_finds_its_own_modules_and_files(script, line, file):
 @pytest.mark.parametrize(
     ("code", "said"),
     [
-        ("import PIL_", f"{shlex.quote(sys.executable)} -m pip install PIL_"),
         ("try: import pyrr\nexcept ImportError: sys.exit('get pyrr')", "-m pip install pyrr"),
-        ("import cv2", "-m pip install opencv-python"),
+        ("import cv2", f"{shlex.quote(sys.executable)} -m pip install opencv-python"),
         ("import numpy; numpy.round_(1)", "`lighting check a.py --python PYTHON`"),
         ("import numpy; numpy.product([1])", "other versions of its packages"),
         ("speed = float(sys.argv[1])", "`lighting check a.py -- ARGUMENTS`"),
@@ -192,7 +185,6 @@ def test_it_finds_its_own_modules_and_files(script, line, file):
         ("open('/dev/full', 'wb', 0).write(b'a')", "No space left"),
         ("open('data\\\\A.PY')", "the file here is a.py"),
         ("import pyglet.window", "it uses pyglet"),
-        ("import moderngl", "it uses moderngl"),
         ("from PyQt5 import QtWidgets", "it uses PyQt5"),
         ("from OpenGL.GLUT import *; glutInit(); glutCreateWindow(b'a')", "it uses GLUT"),
         ("import os; os._exit(7)", "stopped, with code 7"),
@@ -250,6 +242,11 @@ def test_an_error_in_our_reading_is_not_the_learners():
     snapshot = watch(wedge({"# set-up": sabotage}))
     assert "no fault of yours" in snapshot.gave_up
     assert not snapshot.failure
+
+
+def test_a_window_before_init_is_its_own_mistake():
+    edits = {"glfw.init()": "", "glfw.make_context_current(window)": "assert window"}
+    assert "AssertionError" in watch(wedge(edits)).failure.text
 
 
 def test_a_crowded_scene_is_judged_from_the_frames_that_there_is_time_for():

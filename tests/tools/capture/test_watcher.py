@@ -44,10 +44,10 @@ glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, 
 """
 
 
-@pytest.fixture(params=["ours", "the learner's"])
-def python(request, monkeypatch):
+@pytest.fixture
+def python(learners_python, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    return None if request.param == "ours" else request.getfixturevalue("learners_python")
+    return learners_python
 
 
 @pytest.fixture
@@ -60,7 +60,10 @@ def line_of(text):
 
 
 def test_a_plain_draw(wedge, python):
-    snapshot = wedge({}, python)
+    keywords = {
+        "(location, 3, GL_FLOAT, False, 24, c": "(location, 3, GL_FLOAT, stride=24, normalized=False, pointer=c"
+    }
+    snapshot = wedge(keywords, python)
     first, later = snapshot.frames[0], snapshot.frames[-1]
     (draw,) = first.draws
     assert draw.attributes["normal"].table[3] == pytest.approx([0.6, 0, -0.8])

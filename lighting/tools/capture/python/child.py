@@ -107,10 +107,10 @@ class Child:
         for name in [name for name in sys.modules if name.partition(".")[0] == "lighting"]:
             del sys.modules[name]  # the learner may have a module of that name
         sys.meta_path.insert(0, self)
-        os.stat = self._stat  # `exists` asks it, and is not audited
         sys.argv = [str(request.script), *request.args]
         modules = OwnModules(request.script, request.folders)
         modules.enter()
+        os.stat = self._stat  # `exists` asks it, and is not audited
         try:
             modules.run(request.script.read_bytes(), "__main__")
         except BaseException as error:
@@ -136,7 +136,8 @@ class Child:
         try:
             return _real_stat(path, **options)
         except FileNotFoundError:
-            if not Path(os.fsdecode(path)).is_absolute():  # libraries look all over the system
+            name = Path(os.fsdecode(path))  # libraries look for much, all over the system
+            if not name.is_absolute() or name.is_relative_to(self._request.script.parent):
                 self._note(path)
             raise
 

@@ -49,7 +49,7 @@ class OwnModules:
     def run(self, source: bytes, name: str) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(self._path)
-        if re.search(rb"(?m)^\s*from \.", source):
+        if self._roots and re.search(rb"(?m)^\s*from \.", source):
             root = next(one for one in self._path.parents[1:] if not (one / "__init__.py").exists())
             module.__package__ = ".".join(self._path.parent.relative_to(root).parts)
         exec(compile(source, self._path, "exec", dont_inherit=True), vars(module))

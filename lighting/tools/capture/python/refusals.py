@@ -44,8 +44,7 @@ class Refusals:
             error.refusal = refusal  # type: ignore[attr-defined]  # for failure_of
             raise
 
-    def on_look_up(self, function: str, real: Any, program: int, name: Any) -> Any:
-        location = real(program, name)
+    def on_look_up(self, function: str, location: int, program: int, name: Any) -> None:
         if location == -1:
             if "Attrib" in function:
                 self._missing_attribute = fsdecode(name)
@@ -53,7 +52,6 @@ class Refusals:
                 self.not_found[fsdecode(name)] = caller()
         elif "Uniform" in function:
             self._uniform_names.setdefault(location, {})[int(program)] = fsdecode(name)
-        return location
 
     def note_int_offset(self, function: str, pointer: Any) -> None:
         """PyOpenGL 3 takes it for an array of one number, and passes that array's address."""

@@ -11,46 +11,28 @@ from pyglm import glm
 Converters = Mapping[str, Callable[[Any], Any]]  # by field; each raises if it cannot
 
 
-def _require(holds: object) -> None:
+def _valid_if(holds: object, value: Any) -> Any:
     if not holds:
         raise ValueError
-
-
-def _name(value: Any) -> Any:
-    _require(isinstance(value, str) and value)
     return value
 
 
-def _size(value: Any) -> tuple[int, int]:
+def _size(value: Any) -> Any:
     width, height = map(int, value)
-    _require(min(width, height) > 0)
-    return width, height
-
-
-def _cycle_seconds(value: Any) -> float:
-    _require(0 <= value < math.inf)
-    return float(value) or 1.0  # a still scene repeats after any time
-
-
-def _vertices(value: Any) -> Any:
-    table = np.asarray(value, np.float32)
-    _require(table.ndim == 2)
-    return table
+    return _valid_if(min(width, height) > 0, (width, height))
 
 
 def _indices(value: Any) -> Any:
     if value is None:
         return None
     indices = np.asarray(value)
-    _require(indices.dtype.kind in "iu" and indices.min(initial=0) >= 0)
-    return indices if indices.itemsize <= 4 else indices.astype(np.uint32)
+    are_whole = indices.dtype.kind in "iu" and indices.min(initial=0) >= 0
+    return _valid_if(are_whole, indices if indices.itemsize <= 4 else indices.astype(np.uint32))
 
 
 def _matrix(value: Any) -> Any:
     """From pyglm's, from four rows, or from WebGL's sixteen numbers."""
-    numbers = np.asarray(value, float).ravel("F")
-    _require(numbers.size == 16)
-    return glm.mat4(*numbers)
+    return glm.mat4(*np.asarray(value, float).reshape(16, order="F"))
 
 
 def _projection(function: Any) -> Any:
@@ -61,15 +43,16 @@ def _projection(function: Any) -> Any:
 
 
 FOR_ANY_HOST: Converters = {
-    "name": _name,
+    "name": lambda value: _valid_if(isinstance(value, str) and value, value),
     "title": lambda value: str(value or ""),
     "folder": lambda value: value and Path(value),
     "size": _size,
     "light": lambda value: glm.vec3(*map(float, np.reshape(value, 3))),
-    "cycle_seconds": _cycle_seconds,
+    # A still scene repeats after any time.
+    "cycle_seconds": lambda value: _valid_if(0 <= value < math.inf, float(value) or 1.0),
 }
 FOR_THE_LAB: Converters = {  # which moves the camera and the object, and changes the mesh
-    "vertices": _vertices,
+    "vertices": lambda value: _valid_if(np.ndim(value) == 2, np.asarray(value, np.float32)),
     "indices": _indices,
     "placement": _matrix,
     "camera_matrix": _matrix,

@@ -67,22 +67,27 @@ def watching_script(
 
 def _find_python(name: str) -> str | None:
     """By its own name, or its environment's folder. Not resolved: a venv's is a link to another."""
-    path = Path(name).expanduser()
+    name = os.path.expanduser(name)  # noqa: PTH111  # a Path would lose its ./
     found = filter(
-        None, map(shutil.which, (path, path / "bin/python", path / "Scripts/python.exe"))
+        None, map(shutil.which, (f"{name}/bin/python", f"{name}/Scripts/python.exe", name))
     )
     return next((str(Path(one).absolute()) for one in found), None)
 
 
 def _home(process: Process) -> Path:
-    """The folder from which most paths in its code, arguments and attempts lead somewhere."""
-    request, files = process.request, [Path(file) for file in process.files()]
-    sources = [file for file in files if file.suffix == ".py" and _exists(file)]
+    """The folder that has most of the files that it missed, or else of those that it names."""
+    request, files = process.request, process.files()
+    near = [file for file in files if file.startswith(request.script.anchor)]
+    missed = [os.path.relpath(file, request.script.parent) for file in near if not _exists(file)]
+    # A library that opens a file in C may not say that it failed.
+    sources = [Path(file) for file in files if file.endswith(".py") and _exists(file)]
     code = "".join(file.read_text(errors="replace") for file in sources)
-    near = [file for file in files if file.anchor == request.script.anchor]
-    tried = [os.path.relpath(file, request.script.parent) for file in near if file not in sources]
-    paths = {*re.findall(r"""["'](\w[\w -]*[./][\w./ -]*)["'{]""", code), *request.args, *tried}
-    return max(request.folders, key=lambda one: sum(_exists(one / path) for path in paths))
+    named = [*re.findall(r"""["']([\w./ -]+\.\w+)["']""", code), *request.args]
+
+    def counts(folder: Path) -> list[int]:
+        return [sum(_exists(folder / path) for path in paths) for paths in (missed, named)]
+
+    return max(request.folders, key=counts)  # the first, of equals
 
 
 def _crash(process: Process) -> Outcome:

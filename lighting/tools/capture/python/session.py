@@ -83,13 +83,13 @@ class Session:
 
     def _end_frame(self) -> None:
         if self._window_size and not self.watcher.skips:
-            self.spies.unwatched(self.watcher.guarded, self._keep_frame, self._window_size())
+            self.spies.unwatched(self.watcher.guarded, self._keep_frame, self._window_size)
         self.watcher.begin_frame()
         self._polls = []
 
-    def _keep_frame(self, size: Size) -> None:
-        frame = replace(self.watcher.frame, seconds=self.clock.seconds, size=size)
-        frame.pixels = window_pixels(size)
+    def _keep_frame(self, size: Callable[[], Size]) -> None:
+        frame = replace(self.watcher.frame, seconds=self.clock.seconds, size=size())
+        frame.pixels = window_pixels(frame.size)
         frame.label = str(self._blank_frames + self._number)  # script.py words it
         self._work_at_last = thread_time()
         if not self._number:

@@ -27,9 +27,8 @@ def snapshots_of(path: Path) -> dict[str, Snapshot]:
 
 def _snapshot(lesson: Lesson, folder: Path) -> Snapshot:
     try:
-        with closing(
-            Runner(lesson, replace(lesson.scene, shaders=lesson.shaders(folder)), 0)
-        ) as runner:
+        scene = replace(lesson.scene, shaders=lesson.shaders(folder))
+        with closing(Runner(lesson, scene, 0)) as runner:
             snapshot = runner.snapshot()
     except LessonError as error:
         snapshot = Snapshot(failure=error.failure, lesson=lesson.name)

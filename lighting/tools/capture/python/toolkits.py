@@ -46,6 +46,7 @@ class GlfwAdapter:
         self._hints: dict[int, int] = {}
         self._contexts: dict[int | None, Context] = {}  # by the window's address
         self._current: Any = None
+        self._is_started = False
         warnings.simplefilter("ignore", glfw.GLFWError)
         ignored = "swap_interval show_window focus_window maximize_window set_window_monitor"
         polls = "poll_events wait_events wait_events_timeout"
@@ -53,7 +54,7 @@ class GlfwAdapter:
             **GlfwStandIn(session.clock).functions(),
             **dict.fromkeys(ignored.split(), lambda *_, **__: None),
             **dict.fromkeys(polls.split(), lambda *_, **__: session.on_poll()),
-            "init": _after(self._hints.clear, real.init),  # GLFW takes none before its init
+            "init": self._init,
             "window_hint": self._window_hint,
             "create_window": self._create_window,
             "swap_buffers": lambda window: session.on_swap(),
@@ -62,17 +63,23 @@ class GlfwAdapter:
             "terminate": _after(session.close, real.terminate),
         }
         if _IS_HEADLESS:
-            real.init_hint(_PLATFORM, _NULL_PLATFORM)
             functions["make_context_current"] = self._make_current
             functions["get_current_context"] = lambda: self._current
             functions["set_window_size"] = self._set_window_size
         install({glfw: functions})
 
+    def _init(self) -> Any:
+        self._is_started = True
+        if _IS_HEADLESS:
+            self._glfw.init_hint(_PLATFORM, _NULL_PLATFORM)
+        return self._glfw.init()
+
     def _should_close(self, window: Any) -> Any:
         return self._session.is_closing or self._glfw.window_should_close(window)
 
     def _window_hint(self, hint: int, value: int) -> None:
-        self._hints[hint] = int(value)
+        if self._is_started:  # GLFW takes none before
+            self._hints[hint] = int(value)
         self._glfw.window_hint(hint, value)
 
     def _create_window(self, width: int, height: int, title: str, monitor: Any, share: Any) -> Any:
@@ -82,11 +89,10 @@ class GlfwAdapter:
         if _IS_HEADLESS:
             glfw.window_hint(glfw.CLIENT_API, glfw.NO_API)
         window = glfw.create_window(width, height, title, None, share)
+        if not self._is_started:  # then it fails by the script's own doing
+            return window
         if not window:
-            code, cause = glfw.get_error()
-            if code == glfw.NOT_INITIALIZED:  # which is the script's doing
-                return window
-            self._no_context(version, os.fsdecode(cause or "GLFW"))
+            self._no_context(version, os.fsdecode(glfw.get_error()[1] or "GLFW"))
         if _IS_HEADLESS:
             is_core = hint(glfw.OPENGL_PROFILE) == glfw.OPENGL_CORE_PROFILE
             wishes = Wishes(version, is_core, hint(glfw.DEPTH_BITS) != 0, hint(glfw.SAMPLES, 0))

@@ -47,7 +47,8 @@ class Tracer:
         self._created: Counter[str] = Counter()
 
     def take(self) -> list[Traced]:
-        calls, self._calls = self._calls, []
+        calls = self._calls
+        self._calls = []
         return calls
 
     def amend(self, uniforms: Mapping[str, Array]) -> None:
@@ -59,7 +60,9 @@ class Tracer:
     def record(self, name: str, real: Any, *arguments: Any) -> Any:
         result = real(*arguments)
         self._learn_name(name, arguments, result)
-        kinds = next((k for p, k in _ARGUMENTS.items() if re.fullmatch(p, name)), "").split()
+        kinds = next(
+            (one for names, one in _ARGUMENTS.items() if re.fullmatch(names, name)), ""
+        ).split()
         if name == "glBufferData" and len(arguments) == 3:  # PyOpenGL can work the size out too
             kinds.remove("-")
         kinds += [""] * (len(arguments) - len(kinds))
@@ -90,8 +93,10 @@ class Tracer:
             return _plain(np.frombuffer(value, np.float32))
         if kind == "pointer":
             return _plain(getattr(value, "value", value)) or 0
-        if kind in ("name", "source", "flag"):
-            return {"name": as_text(value), "source": "<source>", "flag": bool(value)}[kind]
+        if kind == "flag":
+            return bool(value)
+        if kind in ("name", "source"):
+            return as_text(value) if kind == "name" else "<source>"
         return value.name.removeprefix("GL_") if hasattr(value, "name") else _plain(value)
 
 

@@ -77,7 +77,7 @@ class Watcher:
         return [
             (DRAWS, self._draw),
             ("glClear|glBlitFramebuffer", lambda _, real, *given: self.skips or real(*given)),
-            ("glGet(Uniform|Attrib)Location", self.refusals.on_look_up),
+            ("glGet(Uniform|Attrib)Location", self._look_up),
             *((pattern, partial(self._after, one)) for pattern, one in observers.items()),
         ]
 
@@ -102,6 +102,11 @@ class Watcher:
         result = real(*arguments)
         self.guarded(observer, function, *arguments)
         return result
+
+    def _look_up(self, function: str, real: Any, *arguments: Any) -> Any:
+        location = real(*arguments)
+        self.guarded(self.refusals.on_look_up, function, location, *arguments)
+        return location
 
     def _draw(self, function: str, real: Any, *arguments: Any) -> None:
         self.draw_calls += 1
