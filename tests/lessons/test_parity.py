@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from pyglm import glm
 
-from lighting.tools.capture.listing import as_json
+from lighting.tools.capture.calls import as_json
 from lighting.tools.capture.names import NAMES
 from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.capture.python.runner import Runner

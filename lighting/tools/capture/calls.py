@@ -2,6 +2,8 @@
 
 import json
 import re
+from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,3 +64,21 @@ def matrix_rows(call: Call) -> list[str]:
         return []
     rows = np.array(call[-1], float).reshape(4, 4).T.round(4) + 0.0
     return ["".join(f"{value:9.4f}" for value in row) for row in rows]
+
+
+def as_json(calls: list[Traced]) -> str:
+    """One call to a line, as in a recording."""
+    lines = (json.dumps(traced.call, default=lambda array: array.tolist()) for traced in calls)
+    return "[\n" + ",\n".join(lines) + "\n]"
+
+
+def as_text(calls: list[Traced]) -> str:
+    width = max((len(traced.gl_text) for traced in calls), default=0)
+    lines = []
+    for origin, group in groupby(calls, lambda traced: traced.origin):
+        if origin:
+            lines.append(f"{Path(origin[0]).name}:{origin[1]}  {origin[2].strip()}")
+        for traced in group:
+            lines.append(f"    {traced.gl_text:{width}}  {webgl_text(traced.call)}")
+            lines += [f"      {row}" for row in matrix_rows(traced.call)]
+    return "\n".join(lines)

@@ -78,13 +78,13 @@ def probe(arguments: Namespace) -> None:
 
 
 def trace(arguments: Namespace) -> None:
-    from lighting.tools.capture import listing
+    from lighting.tools.capture.calls import as_json, as_text
 
     with offscreen_stage(checked_settings(arguments), traces=True) as stage:
         calls = stage.own_pane.frame.calls
         if arguments.setup:
             calls = stage.own_pane.runner.setup + calls
-    say(listing.as_json(calls) if arguments.json else listing.as_text(calls))
+    say(as_json(calls) if arguments.json else as_text(calls))
 
 
 def copy(arguments: Namespace) -> None:

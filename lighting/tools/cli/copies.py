@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lighting.gl.shader_file import BUILT_IN
 from lighting.tools.capture.names import COPY, NAMES, path_of
-from lighting.tools.compare.steps import blank_of
+from lighting.tools.compare.steps import SHADER_STEPS, blank_of
 from lighting.tools.errors import LightingError
 from lighting.tools.files import replacing
 from lighting.tools.messages.exercises import GUIDE, MARKER
@@ -49,12 +49,11 @@ def _program(name: str) -> str:
 def _as_exercise(name: str, texts: dict[str, str]) -> dict[str, str]:
     """With a numbered TODO in place of each of the article's steps."""
     blank = blank_of(name)
-    steps = blank.shader_steps + blank.python_steps
-    todos = (f"TODO {number}: {step.text}" for number, step in enumerate(steps, 1))
-
-    comments = "\n".join(f"// {next(todos)}" for _ in blank.shader_steps)
-    body = textwrap.indent(blank.main.format(steps=comments), "    ")
-    declarations, _, _ = texts[blank.shader].partition("void main")
+    todos = (f"TODO {number}: {step.text}" for number, step in enumerate(blank.steps, 1))
+    declarations, _, main = texts[blank.shader].partition("void main")
+    comments = "\n".join(f"// {next(todos)}" for _ in range(SHADER_STEPS))
+    paragraphs = [*re.findall("gl_Position = .*;", main), comments, blank.unlit]
+    body = textwrap.indent("\n\n".join(paragraphs), "    ")
     program = _ARTICLES_STEP.sub(lambda _: f"# {next(todos)}\n", texts[COPY])
     guide = GUIDE(page="directional" if name == "directional" else "point")
     return texts | {

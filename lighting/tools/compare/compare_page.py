@@ -12,8 +12,8 @@ from lighting.tools.check.judge import judge
 from lighting.tools.check.survey import main_view
 from lighting.tools.check.view import Inspector
 from lighting.tools.compare.alignment import align
-from lighting.tools.compare.article import Article
-from lighting.tools.compare.comparison import Comparison, Pair, is_still, worst_of
+from lighting.tools.compare.article import pair_by_pose
+from lighting.tools.compare.comparison import Comparison, Pair, has_run, is_still
 from lighting.tools.compare.explanation import explain, mark_causes, same_on_one_driver
 from lighting.tools.gpu.framebuffer import over_white
 from lighting.tools.lab.settings import Settings
@@ -26,30 +26,31 @@ def compare_page(
     canvases: list[Canvas], source: str, settings: Settings, is_named: bool, replay: Replay
 ) -> list[Comparison]:
     """With `is_named`, only the canvas that fits the lesson of `settings` best."""
-    compared, broken = [], []
+    results: dict[int, Comparison] = {}  # by the canvas's number
+    for number, canvas in enumerate(canvases, 1):
+        if has_run(canvas.snapshot):
+            lessons = [settings.lesson] if is_named else _likely_lessons(canvas.snapshot, replay)
+            tries = [_compare(canvas, source, lesson, settings, replay) for lesson in lessons]
+            # If none matches, the likeliest is the one that was aimed at.
+            results[number] = next((one for one in tries if not one.failed), tries[0])
+    if is_named and results:
+        best = min(results, key=lambda number: _misfit(results[number]))
+        results = {best: results[best]}
+
+    broken = []
     for number, canvas in enumerate(canvases, 1):
         snapshot = canvas.snapshot
-        if snapshot.failure or snapshot.gave_up or not any(one.draws for one in snapshot.frames):
-            is_idle = not (snapshot.failure or snapshot.refusals)
-            broken.append((_without_picture(snapshot, number, source, replay), is_idle))
-            continue
-        lessons = [settings.lesson] if is_named else _likely_lessons(snapshot, replay)
-        tries = [_compare(canvas, source, replace(settings, lesson=one), replay) for one in lessons]
-        # If none matches, the likeliest is the one that was aimed at.
-        compared.append((number, canvas, next((one for one in tries if not one.failed), tries[0])))
-
-    if is_named and compared:
-        compared = [min(compared, key=lambda found: _misfit(found[2]))]
-    for number, canvas, result in compared:
-        if result.failed:
-            _explain(result, canvas, replay)
-        if len(canvases) > 1:
-            result.name = say.LESSON_ON_CANVAS(lesson=result.name, number=number)
-    results = [result for _, _, result in compared]
-    if is_named and results:
-        return results
-    # Beside a working canvas, one that is merely unused is no fault: pages test for WebGL so.
-    return results + [result for result, is_idle in broken if not (results and is_idle)]
+        if result := results.get(number):
+            if result.failed:
+                found = explain(snapshot, result.pairs, result.name, replay)
+                result.causes, result.differences = found
+                mark_causes(result, result.worst.trusted, replay)
+            if len(canvases) > 1:
+                result.name = say.LESSON_ON_CANVAS(lesson=result.name, number=number)
+        # Beside a working canvas, one that is merely unused is no fault: pages test for WebGL so.
+        elif not results or (not is_named and (snapshot.failure or snapshot.refusals)):
+            broken.append(_without_picture(snapshot, number, source, replay))
+    return [*results.values(), *broken]
 
 
 def _without_picture(snapshot: Snapshot, number: int, source: str, replay: Replay) -> Comparison:
@@ -60,23 +61,25 @@ def _without_picture(snapshot: Snapshot, number: int, source: str, replay: Repla
     return result
 
 
-def _compare(canvas: Canvas, source: str, settings: Settings, replay: Replay) -> Comparison:
+def _compare(
+    canvas: Canvas, source: str, name: str, settings: Settings, replay: Replay
+) -> Comparison:
     frames = [frame for frame in canvas.snapshot.frames if frame.draws]
-    settings = replace(_after_clicks(settings, canvas), seconds=0, samples=0, size=frames[-1].size)
-    if settings.lesson == "directional":
+    settings = replace(_after_clicks(settings, canvas), lesson=name, seconds=0, samples=0)
+    if name == "directional":
         settings = replace(settings, no_ambient=False)
 
-    with closing(Stage(settings, traces=True)) as stage:
+    with closing(Stage(replace(settings, size=frames[-1].size), traces=True)) as stage:
         runner = stage.own_pane.runner
         scenes = [replace(runner.scene)]
         width, height = canvas.css_size
         if width and height:  # a page may take its aspect from the size at which it shows
             projection = runner.scene.projection_matrix(width / height)
             scenes.append(replace(runner.scene, projection_matrix=lambda _: projection))
-        article = Article(runner, replay, is_for_page=True)
-        pairs = [_forgiving_edges(article.pair(frame, scenes), replay) for frame in frames]
-        setup_rows = align(canvas.snapshot.setup, runner.setup + pairs[0].trusted.calls, True)
+        pairs = [pair_by_pose(frame, runner, scenes, replay) for frame in frames]
+        setup_rows = align(canvas.snapshot.setup, runner.setup + pairs[0].trusted.calls)
 
+    pairs = [_forgiving_edges(pair, replay) for pair in pairs]
     result = Comparison(settings.lesson, source, "page", pairs, setup_rows)
     result.notes += canvas.snapshot.notes
     if is_still(frames):
@@ -94,13 +97,6 @@ def _forgiving_edges(pair: Pair, replay: Replay) -> Pair:
         forgiven = pair.difference._replace(matches=True)
         return pair._replace(difference=forgiven, remark=say.ONLY_EDGES())
     return pair
-
-
-def _explain(result: Comparison, canvas: Canvas, replay: Replay) -> None:
-    result.causes, measured = explain(canvas.snapshot, result.pairs, result.name, replay)
-    result.differences = [say.MEASURED(text=one.text) for one in measured]
-    worst = worst_of(result.pairs)
-    mark_causes(result.setup_rows + worst.rows, worst.theirs, worst.trusted, result.causes, replay)
 
 
 def _likely_lessons(snapshot: Snapshot, replay: Replay) -> list[str]:

@@ -1,9 +1,10 @@
 """What `compare` finds: pairs of frames, and why they differ where they do."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from lighting.tools.capture.snapshot import Frame
+from lighting.tools.capture.snapshot import Frame, Snapshot
 from lighting.tools.check.verdict import Cause
 from lighting.tools.compare import pixels
 from lighting.tools.compare.alignment import Row, align
@@ -13,7 +14,6 @@ from lighting.tools.messages import comparing as say
 
 
 class Pair(NamedTuple):
-    label: str
     theirs: Frame  # the one in doubt
     trusted: Frame
     difference: pixels.PixelDifference
@@ -21,23 +21,21 @@ class Pair(NamedTuple):
     remark: str = ""
 
     @classmethod
-    def of(cls, theirs: Frame, trusted: Frame, label: str, is_page: bool = False) -> "Pair":
+    def of(cls, theirs: Frame, trusted: Frame) -> "Pair":
         """Pictures are compared as they show, over a white page."""
         assert theirs.pixels is not None and trusted.pixels is not None
         difference = pixels.measure(over_white(trusted.pixels), over_white(theirs.pixels))
-        rows = align(theirs.calls, trusted.calls, is_page) if theirs.calls and trusted.calls else []
-        return cls(label, theirs, trusted, difference, rows)
+        rows = align(theirs.calls, trusted.calls) if theirs.calls and trusted.calls else []
+        return cls(theirs, trusted, difference, rows)
 
     @property
     def matches(self) -> bool:
         return self.difference.matches
 
-    @property
-    def seen(self) -> str:
-        """Where the pictures differ most, and by how much."""
-        x, y = self.difference.worst_pixel
-        amount = self.difference.each[y, x]
-        return say.SEEN(share=self.difference.share_off, amount=amount, x=x, y=y, label=self.label)
+
+def has_run(snapshot: Snapshot) -> bool:
+    has_drawn = any(frame.draws for frame in snapshot.frames)
+    return has_drawn and not (snapshot.failure or snapshot.gave_up)
 
 
 def is_still(frames: list[Frame]) -> bool:
@@ -56,22 +54,23 @@ class Comparison:
     pairs: list[Pair]  # none, if a page failed before it drew
     setup_rows: list[Row] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
-    differences: list[str] = field(default_factory=list)  # that are no mistakes in themselves
+    differences: list[Cause] = field(default_factory=list)  # that are no mistakes in themselves
     unchecked: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     edits: dict[str, list[str]] = field(default_factory=dict)  # a diff for each edited shader
-
-    @property
-    def is_page(self) -> bool:
-        return self.subject == "page"
 
     @property
     def failed(self) -> list[Pair]:
         return [pair for pair in self.pairs if not pair.matches]
 
     @property
-    def worst(self) -> Pair | None:
-        return worst_of(self.pairs) if self.pairs else None
+    def worst(self) -> Pair:
+        return worst_of(self.pairs)
+
+    @property
+    def rows(self) -> list[Row]:
+        """All the calls that led to the worst frame."""
+        return self.setup_rows + self.worst.rows
 
     @property
     def word(self) -> str:
@@ -85,21 +84,24 @@ class Comparison:
 
     @property
     def remarks(self) -> list[str]:
-        sentences = []
-        if self.failed:
-            worst = worst_of(self.pairs)
-            places = [row.place for row in self.setup_rows + worst.rows if row.mark == "cause"]
-            lines = dict.fromkeys(f"{shown_path(one.file)}:{one.line}" for one in places if one)
-            sentences += [worst.seen, *self.differences]
-            if lines and not self.causes:
-                sentences.append(say.CAUSED_AT(lines=", ".join(lines)))
-            elif not (self.causes or self.differences):
-                sentences.append(say.NO_REASON())
-        elif self.calls_differ and not self.causes:
+        sentences = list(self._findings()) if self.failed else []
+        if self.calls_differ and not (self.failed or self.causes):
             sentences.append(say.OTHER_CALLS())
         if not self.causes:
             sentences += self.unchecked
         return sentences + [say.EDITED(file=file) for file in self.edits] + self.notes
+
+    def _findings(self) -> Iterator[str]:
+        found, label = self.worst.difference, self.worst.theirs.label
+        x, y = found.worst_pixel
+        yield say.SEEN(share=found.share_off, amount=found.each[y, x], x=x, y=y, label=label)
+        yield from (say.MEASURED(text=one.text) for one in self.differences)
+        places = [row.place for row in self.rows if row.mark == "cause" and row.place]
+        lines = dict.fromkeys(f"{shown_path(place.file)}:{place.line}" for place in places)
+        if lines and not self.causes:
+            yield say.CAUSED_AT(lines=", ".join(lines))
+        elif not (self.causes or self.differences):
+            yield say.NO_REASON()
 
 
 def overall_word(results: list[Comparison]) -> str:

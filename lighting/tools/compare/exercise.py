@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from pyglm import glm
+import numpy as np
 
 from lighting.host.scene import Scene
 from lighting.tools.capture.names import NAMES
@@ -14,22 +14,27 @@ from lighting.tools.capture.python.runner import Runner
 from lighting.tools.capture.python.script import watching_script
 from lighting.tools.capture.replay import Replay
 from lighting.tools.capture.snapshot import Place, Snapshot
-from lighting.tools.check.verdict import Cause, Verdict
-from lighting.tools.compare.article import Article
-from lighting.tools.compare.comparison import Pair, worst_of
+from lighting.tools.check.verdict import Cause, Verdict, numbers_text
+from lighting.tools.compare.article import pair_by_pose
+from lighting.tools.compare.comparison import Pair, has_run, worst_of
 from lighting.tools.compare.explanation import explain, unintended
-from lighting.tools.compare.steps import blank_of, first_missing
+from lighting.tools.compare.steps import SHADER_STEPS, blank_of, first_missing
 from lighting.tools.errors import shown_path
+from lighting.tools.lab.scenes import scene_for
+from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import exercises as say
 
 _MARKER = re.compile(rf"^\ufeff?# Exercise: ({'|'.join(NAMES)})(\.|$)", re.MULTILINE)
+# Only the inverse-transpose lights this rightly, and faces turned from the light show. The camera
+# moves and not the light, because the article's light may be typed as a constant.
+_STRETCHED = Settings("", stretch=(1.2, 0.8, 0.55), move=(0.1, -0.1, 0.05), orbit=(120, 20))
 
 
 def final_verdict(
     path: Path, snapshot: Snapshot, verdict: Verdict, replay: Replay, seconds: float
 ) -> Verdict:
     """`path` is a copy's lesson.py, or a folder of shaders. `verdict` is the judge's of it."""
-    if not (snapshot.lesson and _has_run(snapshot)):
+    if not (snapshot.lesson and has_run(snapshot)):
         return verdict
     if marker := _MARKER.search(_text_of(path)):
         return _mark(path, Lesson(marker[1]), snapshot, verdict, replay, seconds)
@@ -58,14 +63,12 @@ def _mark(
     if verdict.causes:
         return verdict
 
-    scene = _stretched(lesson.scene)
-    values = {
-        "placement": _numbers(scene.placement),
-        "camera_matrix": _numbers(scene.camera_matrix),
-    }
+    scene = scene_for(lesson.scene, _STRETCHED)
+    matrices = {"placement": scene.placement, "camera_matrix": scene.camera_matrix}
+    values = {name: np.ravel(matrix.to_list()).tolist() for name, matrix in matrices.items()}
     with watching_script(path, seconds, scene_values=values) as wait:
         stretched = wait()
-    if not _has_run(stretched):
+    if not has_run(stretched):
         reason = stretched.failure.text if stretched.failure else stretched.gave_up
         return replace(verdict, unchecked=[say.NOT_SEEN_STRETCHED(reason=reason)])
     pairs = _pairs(stretched, lesson, scene, replay)
@@ -76,30 +79,9 @@ def _mark(
     return replace(wrong, notes=[say.ONLY_WHEN_STRETCHED()], moment=moment)
 
 
-def _has_run(snapshot: Snapshot) -> bool:
-    has_drawn = any(frame.draws for frame in snapshot.frames)
-    return has_drawn and not (snapshot.failure or snapshot.gave_up)
-
-
 def _pairs(snapshot: Snapshot, lesson: Lesson, scene: Scene, replay: Replay) -> list[Pair]:
     with closing(Runner(lesson, scene, 0)) as runner:
-        article = Article(runner, replay)
-        return [article.pair(frame, [scene]) for frame in snapshot.frames]
-
-
-def _stretched(scene: Scene) -> Scene:
-    """Only the inverse-transpose lights this rightly, and faces turned from the light show.
-
-    The camera moves and not the light, because the article's light may be typed as a constant.
-    """
-    to_centre = glm.translate(glm.vec3(scene.placement[3]))
-    stretch = glm.translate(glm.vec3(0.1, -0.1, 0.05)) * glm.scale(glm.vec3(1.2, 0.8, 0.55))
-    orbit = glm.rotate(glm.radians(120), glm.vec3(0, 1, 0))
-    return replace(
-        scene,
-        placement=scene.placement * stretch,
-        camera_matrix=scene.camera_matrix * to_centre * orbit * glm.inverse(to_centre),
-    )
+        return [pair_by_pose(frame, runner, [scene], replay) for frame in snapshot.frames]
 
 
 def _unfinished(
@@ -109,27 +91,35 @@ def _unfinished(
     step = first_missing(blank, [frame.draws[-1] for frame in snapshot.frames if frame.draws])
     if not step:
         return None
-    steps = blank.shader_steps + blank.python_steps
-    number, is_in_shader = steps.index(step) + 1, step in blank.shader_steps
-    file = path.with_name(blank.shader) if is_in_shader else path
+    number, count = blank.steps.index(step) + 1, len(blank.steps)
+    file = path.with_name(blank.shader) if number <= SHADER_STEPS else path
     place = _todo(file, number)
     where = f"{shown_path(file)}:{place.line}" if place else shown_path(file)
-    note = say.NEXT_STEP(number=number, count=len(steps), place=where, step=step.text)
-    text = say.STEP_MISSING(number=number, count=len(steps))
-    missing = Cause("terms" if is_in_shader else "uniform-unset", text, say.TYPE_IT(), place)
+    note = say.NEXT_STEP(number=number, count=count, place=where, step=step.text)
+
     # The judge's causes say more, as when the step is there with a misspelt name.
-    return _showing(pair, Verdict(unintended(verdict.causes, lesson) or [missing], notes=[note]))
+    causes, kind = unintended(verdict.causes, lesson), "terms"
+    if file == path:  # any other may only follow from a later step that is missing too
+        causes = [cause for cause in causes if f"`{step.needs}`" in cause.text]
+        kind = "attribute" if step.needs == "normal" else "uniform-unset"
+    missing = Cause(kind, say.STEP_MISSING(number=number, count=count), say.TYPE_IT(), place)
+    return _showing(pair, Verdict(causes or [missing], notes=[note]))
 
 
 def _wrong(snapshot: Snapshot, pairs: list[Pair], lesson: str, replay: Replay) -> Verdict:
     causes, differences = explain(snapshot, pairs, lesson, replay)
-    unexplained = Cause("unexplained", say.NOT_THE_PICTURE(lesson=lesson), say.COMPARE_PICTURES())
-    return _showing(worst_of(pairs), Verdict(causes or differences or [unexplained]))
+    pair = worst_of(pairs)
+    x, y = pair.difference.worst_pixel
+    assert pair.theirs.pixels is not None and pair.trusted.pixels is not None
+    drawn, expected = (numbers_text(one[y, x]) for one in (pair.theirs.pixels, pair.trusted.pixels))
+    text = say.NOT_THE_PICTURE(lesson=lesson, x=x, y=y, drawn=drawn, expected=expected)
+    causes = causes or differences or [Cause("unexplained", text, say.PROBE_IT())]
+    return _showing(pair, Verdict(causes))
 
 
 def _showing(pair: Pair, verdict: Verdict) -> Verdict:
-    put_right = None if pair.matches else pair.trusted.pixels
-    return replace(verdict, theirs=pair.theirs.pixels, put_right=put_right, moment=pair.label)
+    theirs, put_right = pair.theirs, None if pair.matches else pair.trusted.pixels
+    return replace(verdict, theirs=theirs.pixels, put_right=put_right, moment=theirs.label)
 
 
 def _todo(file: Path, number: int) -> Place | None:
@@ -141,7 +131,3 @@ def _todo(file: Path, number: int) -> Place | None:
 
 def _text_of(path: Path) -> str:
     return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
-
-
-def _numbers(matrix: glm.mat4) -> list[float]:
-    return [number for column in matrix.to_list() for number in column]

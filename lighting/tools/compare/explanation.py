@@ -1,5 +1,6 @@
 """Why pictures differ from the article's, and which calls are proved to cause that."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,11 +10,14 @@ from lighting.tools.capture.replay import Replay, ReplayError, present
 from lighting.tools.capture.snapshot import Draw, Frame, Snapshot
 from lighting.tools.check import places
 from lighting.tools.check.judge import judge
-from lighting.tools.check.verdict import Cause
+from lighting.tools.check.survey import main_view
+from lighting.tools.check.verdict import Cause, cause_of, numbers_text
+from lighting.tools.check.view import Inspector
 from lighting.tools.compare import differences, pixels
 from lighting.tools.compare.alignment import Row
-from lighting.tools.compare.comparison import Pair
-from lighting.tools.gpu.framebuffer import Pixels, over_white
+from lighting.tools.compare.comparison import Comparison, Pair, worst_of
+from lighting.tools.gpu.framebuffer import Pixels
+from lighting.tools.messages import differences as say
 from lighting.tools.vectors import as_bytes
 
 _STALE = ("normals-stale", "position-stale")  # what point-stale does on purpose
@@ -32,33 +36,39 @@ def explain(
 ) -> tuple[list[Cause], list[Cause]]:
     """The proved mistakes and, if there are none, what was measured to differ."""
     frames = [replace(pair.theirs, seconds=pair.trusted.seconds) for pair in pairs]
+    inspector = Inspector(replay)
     with np.errstate(all="ignore"):  # their numbers may not be finite
-        views = differences.views_of(frames, [pair.trusted for pair in pairs], replay)
+        views = [
+            (view, its_view)
+            for frame, pair in zip(frames, pairs, strict=True)
+            if (view := main_view(inspector, frame))
+            and (its_view := main_view(inspector, pair.trusted))
+        ]
         # An angle in the wrong units goes first, as it can turn every lit face out of sight.
-        if causes := list(differences.mistakes_in(views)):
+        if views and (causes := list(differences.angle_units(views))):
             return causes, []
+        if differences.only_their_normals_turn(views):  # the judge would mend it the other way
+            return [], [cause_of(say.NORMALS_TURN, None)]
         causes = unintended(judge(replace(snapshot, frames=frames), replay).causes, lesson)
-        # The judge knows no article, and doubts a light that leaves this view nearly dark.
-        if differences.has_articles_direction(views):
-            causes = [cause for cause in causes if cause.kind != "light-reversed"]
-        causes = causes or list(differences.reversed_direction(views))
-        return causes, [] if causes else list(differences.in_the_picture(views))
+        if causes := causes or list(differences.other_mistakes(views)):
+            return causes, []
+        measured = list(differences.in_the_picture(views)) if views else []
+    return [], measured or list(_other_values(worst_of(pairs), replay))
 
 
-def mark_causes(
-    rows: list[Row], theirs: Frame, article: Frame, causes: list[Cause], replay: Replay
-) -> None:
-    """`rows` are all the calls that led to one frame. Of those for one value, the last counts."""
-    last_rows = {_subject(row): row for row in rows}
+def mark_causes(result: Comparison, article: Frame, replay: Replay) -> None:
+    """`article` goes with the worst frame. Of the calls that set one value, the last counts."""
+    theirs = result.worst.theirs
+    last_rows = {_subject(row): row for row in result.rows}
     for draw in theirs.draws:  # a page's calls come without lines, and a helper's with its own
         for name in last_rows.keys() & {"", *draw.attributes, *draw.set_at}:
             last_rows[name].place = places.upload(draw, name) or last_rows[name].place
 
     proved = list(_uniforms_that_mend(theirs, article, replay))
-    if not pixels.measure(_background(theirs), _background(article)).matches:
+    if not differences.has_same_background(theirs, article):
         proved.append("clearColor")
-    lines = {cause.place[:2] for cause in causes if cause.place}
-    for row in rows:
+    lines = {cause.place[:2] for cause in result.causes if cause.place}
+    for row in result.rows:
         is_mended = _subject(row) in proved and row is last_rows[_subject(row)]
         if row.mark == "differs" and (is_mended or (row.place and row.place[:2] in lines)):
             row.mark = "cause"
@@ -69,6 +79,14 @@ def same_on_one_driver(draws: list[Draw], others: list[Draw], replay: Replay) ->
         return pixels.measure(_redrawn(others, replay), _redrawn(draws, replay)).matches
     except ReplayError:
         return False
+
+
+def _other_values(pair: Pair, replay: Replay) -> Iterator[Cause]:
+    for name in _uniforms_that_mend(pair.theirs, pair.trusted, replay):
+        [draw], [its_draw] = pair.theirs.draws, pair.trusted.draws
+        value, expected = (numbers_text(one.uniforms[name].ravel()) for one in (draw, its_draw))
+        place = places.upload(draw, name)
+        yield cause_of(say.UNIFORM, place, name=name, value=value, expected=expected)
 
 
 def _uniforms_that_mend(theirs: Frame, article: Frame, replay: Replay) -> tuple[str, ...]:
@@ -97,10 +115,6 @@ def _subject(row: Row) -> str:
     if function.startswith(("uniform", "vertexAttribPointer")) and arguments:
         return str(arguments[0])
     return "" if function.startswith("draw") else str(function)
-
-
-def _background(frame: Frame) -> Pixels:
-    return over_white(as_bytes(np.array([[frame.background]])))
 
 
 def _redrawn(draws: list[Draw], replay: Replay) -> Pixels:

@@ -14,16 +14,13 @@ from lighting.tools.messages import comparing as say
 
 FOLDER = Path(__file__).parent / "recordings"
 
-
-class View(NamedTuple):
-    frame: Frame  # pixels and calls; a recording holds no shaders, and so no draws
-    settings: dict[str, Any]  # those that the page's size and controls gave
+Changes = dict[str, Any]  # to the settings: those that the page's size and controls gave
 
 
 class Recording(NamedTuple):
     source: str
     setup: list[Traced]
-    views: list[View]
+    views: list[tuple[Frame, Changes]]  # with pixels and calls, and no draws
 
 
 def load(lesson_name: str) -> Recording:
@@ -36,24 +33,24 @@ def load(lesson_name: str) -> Recording:
     )
 
 
-def _view(folder: Path, entry: Any, first_entry: Any) -> View:
+def _view(folder: Path, entry: Any, first_entry: Any) -> tuple[Frame, Changes]:
     if "frame" in entry:
         seconds, label = entry["frame"] / FRAMES_A_SECOND, say.FRAME(number=entry["frame"])
     else:
         seconds, label = entry["elapsed_ms"] / 1000, say.MILLISECONDS(number=entry["elapsed_ms"])
 
     width, height = entry["size"]
-    settings: dict[str, Any] = {"size": (width, height)}
+    changes: Changes = {"size": (width, height)}
     if entry["size"] != first_entry["size"]:
         label = say.OTHER_WIDTH(label=label, width=width)
     if entry.get("light") != first_entry.get("light"):
-        settings["light"] = tuple(entry["light"])
+        changes["light"] = tuple(entry["light"])
         label = say.BULB_MOVED(label=label)
     if entry.get("ambient") is False:
-        settings["no_ambient"] = True
+        changes["no_ambient"] = True
         label = say.NO_AMBIENT(label=label)
 
     with Image.open(folder / entry["image"]) as image:
         pixels = np.asarray(image.convert("RGBA"))
     calls = [Traced(call) for call in entry["calls"]]
-    return View(Frame(seconds, (width, height), [], pixels, calls, label=label), settings)
+    return Frame(seconds, (width, height), [], pixels, calls, label=label), changes

@@ -31,15 +31,16 @@ REVERSED = mistake(
 )
 
 _RESTORE = "go back to the article's value"
+_IN_THE_WORLD = "send the article's value, and keep the light and the normal in world space"
 _SUM = "hold your sum against the article's, term by term"
 BACKGROUND = mistake(
     "unexplained", "the background is {value}, and the article's {expected}", _RESTORE
 )
 FIELD_OF_VIEW = mistake(
-    "unexplained", "the field of view is {value}°, and the article's {expected}°", _RESTORE
+    "unexplained", "the field of view is {value:.1f}°, and the article's {expected:.1f}°", _RESTORE
 )
 SPEED = mistake(
-    "unexplained", "it turns {value}° while the article's cube turns {expected}°", _RESTORE
+    "unexplained", "it turns {value:.1f}° while the article's cube turns {expected:.1f}°", _RESTORE
 )
 OTHER_WAY = mistake(
     "unexplained",
@@ -56,10 +57,13 @@ A_DIRECTION = mistake(
 NORMALS_TURN = mistake(
     "unexplained", "its normals turn with the cube, and this demo's do not", _SUM
 )
-BULB = mistake("unexplained", "the bulb is at {value}, and the article's at {expected}", _RESTORE)
-DIRECTION = mistake(
-    "unexplained", "the way to the light is {value}, and the article's {expected}", _RESTORE
+BULB = mistake(
+    "unexplained", "the bulb is at {value}, and the article's at {expected}", _IN_THE_WORLD
 )
+DIRECTION = mistake(
+    "unexplained", "the way to the light is {value}, and the article's {expected}", _IN_THE_WORLD
+)
+UNIFORM = mistake("unexplained", "`{name}` is {value}, and the article's {expected}", _RESTORE)
 AMBIENT = mistake("terms", "the ambient term is {value}, and the article's {expected}", _SUM)
 DIFFUSE = mistake(
     "terms", "the diffuse term at its fullest is {value}, and the article's {expected}", _SUM

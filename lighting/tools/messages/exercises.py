@@ -18,7 +18,7 @@ DIFFUSE_TERM = Message(
 )
 SUM_AND_MULTIPLY = Message("Add 0.3 of ambient light, and multiply the colour below by the sum.")
 SUM_OF_TERMS = Message(
-    "Add the ambient term, the colour × `u_AmbientColor`. Write the sum to `{result}`."
+    "Add the ambient term, the colour × `u_AmbientColor`. Use the sum in the line below."
 )
 FEED_NORMAL = Message("Feed `normal` the three floats that follow each position.")
 SEND_LIGHT = Message("Send the light's direction, (0, -1, 0), to `lightDirection`.")
@@ -28,11 +28,11 @@ TURN_MVP_MATRIX = Message(
     "Turn `base_mvp_matrix` about y, by 0.5° a frame, and send it to `u_MvpMatrix`."
 )
 
-STEP_MISSING = Message("step {number} of {count} is still missing")
-TYPE_IT = Message("type it, and check again")
+STEP_MISSING = Message("step {number} of {count} is missing, or has no effect")
+TYPE_IT = Message("type it, and see that no later line undoes it")
 NEXT_STEP = Message("Next is step {number} of {count}, at {place}: {step}")
-NOT_THE_PICTURE = Message("it does not draw the picture of `{lesson}`")
-COMPARE_PICTURES = Message("compare the two pictures in the report")
+NOT_THE_PICTURE = Message("pixel {x}, {y} is {drawn} in RGBA, and that of `{lesson}` is {expected}")
+PROBE_IT = Message("hold each line against the article's; `lighting probe` shows their values")
 ONLY_WHEN_STRETCHED = Message(
     "It draws the article's picture. The mistake shows once `scene.placement` stretches and moves "
     "the cube, and `scene.camera_matrix` looks from the other side."

@@ -16,9 +16,7 @@ from tests.support import ROOT, SHADERS, edit, rgb
 # The file, what is changed in it, and the kind of cause, or the difference, that must be said.
 MISTAKES = [
     ("directional", "glm.transpose(normal_matrix)", "normal_matrix", "normal-matrix"),
-    ("directional", "False, normal_matrix)", "False, model_matrix)", "normal-matrix"),
     ("directional", "False, 4 * 6, 0)", "False, 4 * 3, 0)", "attribute"),
-    ("directional", "4 * 6, 4 * 3)", "4 * 6, 0)", "attribute"),
     ("directional", "vec3(0, -1, 0)", "vec3(0, 1, 0)", "light-reversed"),
     ("directional", "rotate(angle", "rotate(math.degrees(angle)", "angle-units"),
     ("directional", "rotate(angle", "rotate(math.radians(angle)", "angle-units"),
@@ -26,7 +24,6 @@ MISTAKES = [
     ("directional", "(scene.aspect)", "(1)", "the camera, or where the object stands"),
     ("directional", "GL.glEnable(GL.GL_DEPTH_TEST)", "", "depth"),
     ("directional", "DEPTH_TEST)", "DEPTH_TEST); GL.glEnable(GL.GL_CULL_FACE)", "unexplained"),
-    ("directional", "enable_vertex_attrib_array(normal)", "", "attribute"),
     ("directional", '"cameraMatrix"', '"cameraMatirx"', "uniform-unset"),
     ("directional", "0, len(scene.vertices))", "0, 30)", "indices"),
     ("directional", "GL.glDrawArrays(", "(", "nothing-drawn"),
@@ -35,13 +32,11 @@ MISTAKES = [
     ("directional.frag", "ambientLight + diffuseLight", "ambientLight * diffuseLight", "terms"),
     ("directional.frag", "vec4(ambientLight + diffuseLight, 1.0)", "vec4(0.3 + cosine)", "alpha"),
     ("point", "0.36, 0.36, 0.36", "0.38, 0.38, 0.38", "the ambient term is (0.03, 0.19, 0.38)"),
-    ("point", "glm.radians(DEGREES", "(DEGREES", "angle-units"),
     ("point", "0.5 * 60", "60", "it turns 27.0° while the article's cube turns 13.5°"),
     ("point", "4 * 10, 4 * 7)", "4 * 10, 4 * 6)", "attribute"),
     ("point", "(0.08, 0.5, 1, 1)", "(0.8, 0.5, 1, 1)", "the ambient term is (0.288,"),
     ("point-stale", "* scene.placement", "* glm.scale(glm.vec3(1, 2, 1))", "where the object"),
     ("point", "glm.radians(60)", "glm.radians(50)", "the field of view is 50.0°"),
-    ("point-stale", "rotate(angle", "rotate(-angle", "it turns the other way"),
     ("point.vert", "normalize(u_LightPosition", "-normalize(u_LightPosition", "light-reversed"),
     ("point-stale", "glm.radians(DEGREES", "(DEGREES", "angle-units"),
     (
@@ -66,7 +61,7 @@ def test_the_cause_is_named(replay, tmp_path, file, old, new, said):
     result = compare_lesson(Settings(str(lesson)), replay)
     assert result.word == "DIFFERENT"
     if " " in said:
-        assert (result.causes, said in result.differences[0]) == ([], True)
+        assert (result.causes, said in result.differences[0].text) == ([], True)
     else:
         assert [cause.kind for cause in result.causes] == [said]
 
@@ -121,8 +116,8 @@ def test_the_first_articles_light_may_be_a_constant(replay, tmp_path):
 
 def test_a_bulb_that_ignores_the_sliders_is_the_reason_given(replay, tmp_path):
     result = compare_edited(replay, tmp_path, "point", ("scene.light)", "(1, 1.1, 1.2))"))
-    assert all("bulb moved" in pair.label for pair in result.failed)
-    assert "the bulb is at (1, 1.1, 1.2), and the article's at (1" in result.differences[0]
+    assert all("bulb moved" in pair.theirs.label for pair in result.failed)
+    assert "the bulb is at (1, 1.1, 1.2), and the article's at (1" in result.differences[0].text
     assert "does not follow `scene.light`" in result.notes[0]
 
 

@@ -284,8 +284,8 @@ def test_only_the_pages_call_that_causes_it_is_marked(compare, replay, site):
     edit(scene, "0.1, 1000", "0.1, 50")
     canvases = canvases_of(reports.visit(str(site / "directional"), None, [], None))
     [result] = compare_page(canvases, "", Settings("directional"), True, replay)
-    [row] = [row for row in result.setup_rows + result.worst.rows if row.mark == "cause"]
-    assert row.original.call == ["uniform3fv", "lightDirection", [1, -1, 0]]
+    [row] = [row for row in result.rows if row.mark == "cause"]
+    assert row.theirs.call == ["uniform3fv", "lightDirection", [1, -1, 0]]
     assert "[1, -1, 0]" in row.place.text
 
 

@@ -143,6 +143,12 @@ ONLY_WHEN_STRETCHED = {
         "max(dot(normal, lightDirection), 0.0)",
         "terms",
     ),
+    "eye space": (
+        "directional",
+        "inverse(model",
+        "inverse(scene.camera_matrix * model",
+        "unexplained",
+    ),
     "not placed": ("point", "scene.placement * ", "", "unexplained"),
 }
 
@@ -157,6 +163,24 @@ def test_an_exercise_that_draws_another_picture_is_wrong(check, tmp_path, mistak
     assert "field of view" not in verdict.as_text()
     assert (verdict.theirs != verdict.put_right).any()
     assert ("stretches" in " ".join(verdict.notes)) == (mistake in ONLY_WHEN_STRETCHED)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("directional", "vec3(0, -1, 0))", "vec3(0))", "`lightDirection` is (0, 0, 0)"),
+        ("directional.frag", "Strength), 1.0)", "Strength), 0.0)", ", 0, 0, 0) in RGBA"),
+        ("point.vert", "Color;\n}", "Color; v_Color = a_Color; }", "step 4 of 6"),
+        ("point", SEND_MATRICES[0], "", "step 5 of 6"),
+        ("point-stale.vert", "(a_Normal)", "(mat3(u_MvpMatrix) * a_Normal)", "its normals turn"),
+        ("point-stale", "matrix *= glm.rotate(", "matrix *= glm.rotate(-", "the other way"),
+    ],
+)
+def test_what_is_amiss_is_said(check, tmp_path, file, old, new, said):
+    lesson = finished(file.partition(".")[0], tmp_path)
+    edit(tmp_path / file if "." in file else lesson, old, new)
+    [cause] = check(lesson).causes
+    assert said in cause.text
 
 
 def test_the_per_fragment_exercise_done_per_vertex_is_wrong(check, tmp_path):
