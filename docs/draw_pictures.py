@@ -13,10 +13,9 @@ from lighting.tools.cli.copies import copy_lesson
 from lighting.tools.gpu.offscreen import offscreen_context
 from lighting.tools.lab.options import settings_from
 from lighting.tools.lab.stage import Stage
-from lighting.tools.ui import panel
-from lighting.tools.ui.controls import Controls
+from lighting.tools.ui.controls import Controls, Player
 from lighting.tools.ui.gui import Gui
-from lighting.tools.ui.player import Player
+from lighting.tools.ui.panel import Panel
 from lighting.tools.ui.screen import PANEL_POINTS
 
 FOLDER = Path(__file__).parent / "pictures"
@@ -89,7 +88,7 @@ def window(command, tab):
         controls = Controls(stage, Player(stage.settings.seconds, turning=False))
         controls.tab = tab
         for _ in range(3):
-            gui.draw((PANEL_POINTS, len(canvas)), 1, lambda: panel.lay_out(controls))
+            gui.draw((PANEL_POINTS, len(canvas)), 1, Panel(controls).lay_out)
         return [canvas, gui.picture.read()]
 
 

@@ -14,7 +14,7 @@ from docs.renew_text import DOCS, PAGES, QUOTE, renewed
 from lighting.tools.capture.names import NAMES
 from lighting.tools.cli.arguments import build_parser
 from lighting.tools.messages.explanations import EXPLANATIONS
-from lighting.tools.ui.keys import KEYS
+from lighting.tools.ui.controls import KEYS
 from tests.support import ROOT, build_site, edit, headless_environment, need, recording, rgb
 
 ENGLISH = [page for page in PAGES if page.parent.name != "zh"]

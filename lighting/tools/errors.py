@@ -62,10 +62,9 @@ def printable(text: str) -> str:
     )
 
 
-def say(text: str, styled: bool = False) -> None:
-    """`styled` text has colours of ours, and has been made printable piece by piece."""
+def say(text: str) -> None:
     try:
-        print(text if styled else printable(text), flush=True)
+        print(printable(text), flush=True)
     except OSError as error:
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # a closed pipe, on Unix and on Windows
             raise

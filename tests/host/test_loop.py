@@ -3,7 +3,7 @@
 import pytest
 
 from lighting.host.loop import Page
-from lighting.tools.ui.player import Player
+from lighting.tools.ui.controls import Player
 
 
 def test_a_callback_runs_once_with_the_frames_time():

@@ -1,7 +1,6 @@
 """The short commands. Each imports what it needs, so that none waits for another's modules."""
 
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -68,13 +67,7 @@ def probe(arguments: Namespace) -> None:
     with offscreen_stage(settings) as stage:
         stage.draw(stage.settings.seconds)
     assert stage.probe
-    if arguments.json:
-        say(json.dumps(stage.probe.as_json()))
-    else:
-        # Windows' old console would print the colour codes. Its new terminal sets WT_SESSION.
-        shows_colour = sys.platform != "win32" or "WT_SESSION" in os.environ
-        in_colour = shows_colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        say(as_text(stage.probe, in_colour), styled=True)
+    say(json.dumps(stage.probe.as_json()) if arguments.json else as_text(stage.probe))
 
 
 def trace(arguments: Namespace) -> None:

@@ -12,15 +12,11 @@ from lighting.tools.errors import LightingError
 
 Size = tuple[int, int]
 Pixels = NDArray[np.uint8]  # rows from the top, columns, RGBA with premultiplied alpha
+_SAMPLE_LIMITS = GL.GL_MAX_SAMPLES, GL.GL_MAX_COLOR_TEXTURE_SAMPLES, GL.GL_MAX_DEPTH_TEXTURE_SAMPLES
 
 
 def get_integer(name: int) -> int:
     return int(GL.glGetIntegerv(name))
-
-
-def max_samples() -> int:
-    limits = GL.GL_MAX_SAMPLES, GL.GL_MAX_COLOR_TEXTURE_SAMPLES, GL.GL_MAX_DEPTH_TEXTURE_SAMPLES
-    return min(map(get_integer, limits))
 
 
 def fill_texture(texture: int, size: Size, rgba: Pixels | None, kind: int = GL.GL_RGBA8) -> None:
@@ -46,7 +42,7 @@ class Framebuffer:
         self, samples: int | None = 0, depth: bool = False, kind: int = GL.GL_RGBA8
     ) -> None:
         """With None it has 4 samples, or as many as the driver allows, as in a browser."""
-        limit = max_samples()
+        limit = min(map(get_integer, _SAMPLE_LIMITS))
         samples = min(4, limit) if samples is None else samples
         if samples > max(limit, 1):
             raise LightingError(f"{samples} samples is past the driver's limit of {limit}")

@@ -17,8 +17,9 @@ def use_a_drawable_language() -> None:
         use_language("en")
 
 
-def needs_wider_font(text: str) -> bool:
-    return max(text, default="") > "\xff"
+def font_for(text: str) -> Path | None:
+    """None where the built-in font will do, or must."""
+    return chinese_font() if max(text, default="") > "\xff" else None
 
 
 @cache

@@ -15,7 +15,6 @@ from lighting.tools.vectors import Array
 
 class LineValue(NamedTuple):
     suffix: str  # vert or frag
-    file: str
     line: int
     name: str
     type: str
@@ -35,7 +34,7 @@ class Reading(NamedTuple):
         return self.pixel[None, note.slots]
 
 
-def read(replay: Replay, draw: Draw, triangle: Array, gl_pixel: tuple[int, int]) -> Reading:
+def _read(replay: Replay, draw: Draw, triangle: Array, gl_pixel: tuple[int, int]) -> Reading:
     shaders = variant(draw)
     corners = replay.at_vertices(draw, draw.fetch(triangle), range(shaders.slot_count))
     slots = [slot for note in shaders.notes if not note.in_vertex_shader for slot in note.slots]
@@ -47,17 +46,18 @@ def read(replay: Replay, draw: Draw, triangle: Array, gl_pixel: tuple[int, int])
 
 
 def by_line(
-    replay: Replay, draw: Draw, triangle: Array, gl_pixel: tuple[int, int], reading: Reading
-) -> list[LineValue]:
+    replay: Replay, draw: Draw, triangle: Array, gl_pixel: tuple[int, int]
+) -> tuple[Reading, list[LineValue]]:
+    reading = with_stand_ins = _read(replay, draw, triangle, gl_pixel)
     # GL drops an input that does not reach the picture. What rests on one changes with a stand-in.
     uniforms = {name: np.full(one.shape, 0.37) for name, one in replay.uniforms(draw).items()}
     attributes = dict.fromkeys(replay.attributes(draw), Attribute(constant=(0.37, 0.2, 0.1, 0.7)))
-    trial = replace(draw, uniforms=uniforms | draw.uniforms)
-    trial = replace(trial, attributes=attributes | draw.attributes)
-    with_stand_ins = reading
     dropped = (uniforms | attributes).keys() - (draw.uniforms | draw.attributes).keys()
     if any(base_name(name) in shader.used for name in dropped for shader in variant(draw).shaders):
-        with_stand_ins = read(replay, trial, triangle, gl_pixel)
+        trial = replace(
+            draw, uniforms=uniforms | draw.uniforms, attributes=attributes | draw.attributes
+        )
+        with_stand_ins = _read(replay, trial, triangle, gl_pixel)
 
     found = []
     for note in variant(draw).notes:
@@ -66,15 +66,15 @@ def by_line(
         numbers = [value[present(value)] for value in reading.of(note)]
         values = [value if value.size and not is_dropped else None for value in numbers]
         found.append(LineValue(*where(draw, note), note.name, note.type, values, is_dropped))
-    return found
+    return reading, found
 
 
-def as_json(lines: list[LineValue]) -> list[dict[str, Any]]:
+def as_json(draw: Draw, lines: list[LineValue]) -> list[dict[str, Any]]:
     rows = []
     for one in lines:
         for corner, value in enumerate(one.values):
             if value is not None:
-                row = {"file": one.file, "line": one.line, "name": one.name}
+                row = {"file": file_of(draw, one.suffix), "line": one.line, "name": one.name}
                 row["value"] = _json_numbers(value, one.type)
                 rows.append(row | {"corner": corner} if one.suffix == "vert" else row)
     return rows
@@ -84,11 +84,14 @@ def source_of(draw: Draw, suffix: str) -> ShaderText:
     return draw.vertex if suffix == "vert" else draw.fragment
 
 
-def where(draw: Draw, note: Note) -> tuple[str, str, int]:
-    """The shader's suffix, its file, and the line there."""
+def file_of(draw: Draw, suffix: str) -> str:
+    return source_of(draw, suffix).file or f"shader.{suffix}"
+
+
+def where(draw: Draw, note: Note) -> tuple[str, int]:
+    """The shader's suffix, and the line of its file."""
     suffix = "vert" if note.in_vertex_shader else "frag"
-    source = source_of(draw, suffix)
-    return suffix, source.file or f"shader.{suffix}", note.line + source.offset
+    return suffix, note.line + source_of(draw, suffix).offset
 
 
 def _json_numbers(value: Array, kind: str) -> Any:

@@ -1,6 +1,7 @@
 """One draw as the judge sees it, put in the world of the scene's camera."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,15 @@ from lighting.tools.check.pose import alike, inverse_transpose
 from lighting.tools.check.roles import made_up_vertices, nudged
 from lighting.tools.check.survey import why_not_followed
 from lighting.tools.check.view import Unchecked, View
-from lighting.tools.lab.camera import Camera
+from lighting.tools.glsl.notes import Note
+from lighting.tools.gpu.framebuffer import Framebuffer
+from lighting.tools.lab.line_values import file_of, where
+from lighting.tools.lab.scenes import Camera
+from lighting.tools.messages import lab as words
 from lighting.tools.vectors import Array, dots, face_normals, lengths, unit
 
 _OBJECT_REACH = 4  # a lesson's mesh fits the unit cube, and its camera is about this far off
+_QUICK_TO_REPLAY = 5000  # triangles
 
 
 class Lighting(NamedTuple):
@@ -27,11 +33,13 @@ class Lighting(NamedTuple):
 
 
 class LitDraw:
-    def __init__(self, view: View, camera: Camera) -> None:
+    def __init__(self, view: View, camera: Camera, surface_is_flat: bool) -> None:
+        """The surface is the flat triangles, or else the one that the mesh's normals describe."""
         self.draw = view.draw
         self.replay = view.replay
         self.camera = camera
         self._view = view
+        self._surface_is_flat = surface_is_flat
         key = Lighting, variant(view.draw)
         if key not in view.inspector.known:
             view.inspector.known[key] = _lighting(view)
@@ -67,20 +75,56 @@ class LitDraw:
                     return unit(world_to_eye)
         return np.eye(3)
 
-    def surface_angles(
-        self, world_normals: Array, mesh_normals: Array, world_corners: Array | None = None
-    ) -> Array:
-        """Degrees from the surface to the shader's normals: 90 if right, below 0 if inside it.
-
-        The surface is the one that the mesh's normals describe or, with corners, the triangles.
-        """
-        square = unit(mesh_normals @ np.linalg.pinv(self.object_to_world[:3, :3]))
-        if world_corners is not None:
+    def surface_angles(self, world_normals: Array, own: Array, world_corners: Array) -> Array:
+        """Degrees from the surface to the shader's normals: 90 if right, below 0 if inside it."""
+        square = unit(own @ np.linalg.pinv(self.object_to_world[:3, :3]))
+        if self._surface_is_flat:
             flat = face_normals(world_corners)
             square = flat * np.sign(dots(flat, square))[:, None]
         sines = dots(square, world_normals)
         along_surface = world_normals - square * sines[:, None]
         return np.asarray(np.degrees(np.arctan2(sines, lengths(along_surface))))
+
+    def triangles_near(self, gl_pixel: tuple[int, int]) -> Array:
+        """Drop those wholly to one side of it. That is far quicker than to replay a large mesh."""
+        triangles = self.draw.elements.triangles
+        position = self.draw.attributes.get(self.position or "")
+        if len(triangles) <= _QUICK_TO_REPLAY or not position or self.object_to_clip is None:
+            return triangles
+        if position.dtype != "f4" or position.size < 3 or not len(position.table):
+            return triangles
+        viewport = np.array(self.draw.viewport)
+        box = np.add.outer((-1.5, 2.5), gl_pixel - viewport[:2])
+        ndc_low, ndc_high = box * 2 / np.maximum(viewport[2:], 1) - 1
+        xy, w = self.object_to_clip[:2], self.object_to_clip[3]
+        # Four planes through the eye, each facing away from the box.
+        planes = np.vstack([np.outer(ndc_low, w) - xy, xy - np.outer(ndc_high, w)]).astype("f4")
+        beyond = planes[:, :3] @ position.table[:, :3].T > -planes[:, 3:]
+        outcodes = np.einsum("p,pv->v", np.array([1, 2, 4, 8], "u1"), beyond.view("u1"))
+        first, second, third = outcodes.take(triangles, mode="clip").T
+        return np.asarray(triangles[first & second & third == 0])
+
+    def note_at(self, line: tuple[str, int]) -> Note | None:
+        notes = variant(self.draw).notes
+        return next((note for note in notes if where(self.draw, note) == line), None)
+
+    def paint(self, source: "LitDraw", line: tuple[str, int], canvas: Framebuffer) -> str:
+        """With the value that is named as the one on a line of `source`. Returns a caption."""
+        if not (chosen := source.note_at(line)):
+            return words.NOT_PAINTED()
+        name = chosen.name
+        if source.light and self.light and name in source.light.names:  # N and L, by any name
+            name = self.light.names[source.light.names.index(name)]
+        theirs = [note for note in variant(source.draw).notes if note.name == chosen.name]
+        if not (ours := [note for note in variant(self.draw).notes if note.name == name]):
+            return words.NOT_PAINTED()
+        note = ours[min(theirs.index(chosen), len(ours) - 1)]
+        try:
+            self.replay.paint(self.draw, note.slots[0], canvas)
+        except ReplayError as error:
+            return words.UNREADABLE(reason=error)
+        suffix, number = where(self.draw, note)
+        return words.PAINTED(name=name, file=Path(file_of(self.draw, suffix)).name, line=number)
 
 
 @np.errstate(all="ignore")

@@ -11,10 +11,9 @@ from lighting.host.scene import Scene
 from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.capture.python.runner import Runner
 from lighting.tools.capture.snapshot import Draw, Frame
-from lighting.tools.gpu.framebuffer import Framebuffer
-from lighting.tools.lab.camera import Camera
-from lighting.tools.lab.scenes import scene_for
+from lighting.tools.lab.scenes import Camera, scene_for
 from lighting.tools.lab.settings import Settings
+from lighting.tools.messages import lab as words
 from lighting.tools.vectors import Array
 
 if TYPE_CHECKING:  # loaded when first needed, which a plain picture never does
@@ -23,23 +22,25 @@ if TYPE_CHECKING:  # loaded when first needed, which a plain picture never does
 
 
 class Pane:
-    def __init__(
-        self, lesson: Lesson, article: Scene, settings: Settings, seconds: float, traces: bool
-    ) -> None:
-        """`article` is the lesson's own scene, with the shaders and the mesh that are wanted."""
+    """Another lesson or mesh needs another Pane."""
+
+    def __init__(self, lesson: Lesson, article: Scene, settings: Settings, traces: bool) -> None:
+        """`article` is the lesson's own scene, with the shaders that are wanted."""
+        if settings.has_other_mesh:
+            from lighting.tools.lab.meshes.shapes import with_shape
+
+            article = with_shape(article, settings.shape, settings.normals)
         self.article = article
         self.settings = settings
+        self.is_ours = lesson.is_built_in and not settings.shaders
         self.label = self.caption = ""
-        self.frame = Frame(seconds, article.size, [])
-        self._is_ours = lesson.is_built_in and not settings.shaders
-        self._mistakes: list[str] | None = None
-        self._on_canvas: tuple[Settings, float] | None = (settings.unmarked(), seconds)
-        with ExitStack() as self._stack:
-            self.runner = Runner(lesson, scene_for(article, settings), settings.samples, traces)
-            self._stack.callback(self.runner.close)
-            self.runner.overrides = self._overrides
-            self.frame = self.runner.draw(seconds)
-            self._stack = self._stack.pop_all()
+        self.mistakes: list[str] | None = None  # once the judge has been asked
+        self.frame = Frame(0, article.size, [])
+        self._on_canvas: tuple[Settings, float] | None = None
+        self._stack = ExitStack()
+        self.runner = Runner(lesson, scene_for(article, settings), settings.samples, traces)
+        self._stack.callback(self.runner.close)
+        self.runner.overrides = self._overrides
 
     @property
     def scene(self) -> Scene:
@@ -62,20 +63,20 @@ class Pane:
     def lit(self, draw: Draw) -> "LitDraw":
         from lighting.tools.lab.lit_draw import LitDraw
 
-        return LitDraw(self.inspector.view(draw, self.frame), Camera(self.scene))
+        view = self.inspector.view(draw, self.frame)
+        return LitDraw(view, Camera(self.scene), self.settings.normals == "smooth")
 
     def has_normal_matrix(self) -> bool:
         return any(self.lit(draw).normal_matrices for draw in self.frame.draws)
 
     def change(self, settings: Settings) -> None:
-        """Another lesson or mesh needs another Pane."""
         if settings.unmarked() != self.settings.unmarked():
             self._on_canvas = None
             self.runner.change(scene_for(self.article, settings))
         self.settings = settings
 
-    def draw(self, seconds: float, pixels_only: bool) -> None:
-        settings = self.settings
+    def draw(self, seconds: float, pixels_only: bool = False) -> None:
+        settings, self.caption = self.settings, ""
         if self._on_canvas == (settings.unmarked(), seconds):
             return
         self._on_canvas = None
@@ -86,32 +87,16 @@ class Pane:
             self.frame = self.runner.draw(seconds)
             self._on_canvas = settings.unmarked(), seconds
 
+    def paint(self, chosen_in: "Pane", line: tuple[str, int]) -> None:
+        """Cover the object with a value. The line is one of `chosen_in`, which may be another."""
+        self._on_canvas, self.caption = None, words.NOT_PAINTED()
+        if (lit := self.main) and (source := chosen_in.main):
+            self.caption = lit.paint(source, line, self.runner.canvas)
+
     def press(self, *glfw_key_event: int) -> None:
         if self.runner.hears_keys:
             self._on_canvas = None
             self.runner.press(*glfw_key_event)
-
-    def canvas_to_draw_over(self) -> Framebuffer:
-        self._on_canvas = None
-        return self.runner.canvas
-
-    def problems(self) -> list[str]:
-        """What keeps the picture from being the one that the shaders were written for."""
-        if self._is_ours:
-            return []
-        from lighting.tools.lab.problems import warnings
-
-        return list(warnings(self.runner, self.frame, self.inspector, self.settings))
-
-    def mistakes(self) -> list[str]:
-        """The judge knows nothing of `--set`, so it is not asked once that is used."""
-        if self._is_ours or self.settings.uniforms:
-            return []
-        if self._mistakes is None:
-            from lighting.tools.lab.problems import mistakes
-
-            self._mistakes = mistakes(self.runner, self.inspector)
-        return self._mistakes
 
     def close(self) -> None:
         self._stack.close()

@@ -1,22 +1,28 @@
 """Why a pixel has its colour: the shader's own values from GL, beside the article's sum."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lighting.tools.capture.replay import ReplayError, present
 from lighting.tools.capture.snapshot import Draw
-from lighting.tools.check.lights import Light
-from lighting.tools.glsl.notes import COLOUR
+from lighting.tools.glsl.notes import CLIP, COLOUR, PICK, WEIGHTS
 from lighting.tools.lab import line_values
 from lighting.tools.lab.article_sum import article_sum
 from lighting.tools.lab.line_values import LineValue, Reading
 from lighting.tools.lab.lit_draw import LitDraw
 from lighting.tools.lab.pane import Pane
-from lighting.tools.lab.picking import Hit, pick
+from lighting.tools.lab.problems import mistakes
 from lighting.tools.messages import lab as words
 from lighting.tools.vectors import Array, as_bytes, lengths, unit
+
+
+class Hit(NamedTuple):
+    lit: LitDraw
+    triangle: Array  # its three vertices
+    weights: Array  # of the corners, with which GL blends a varying
+    depth: float
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class Probe:
     def as_json(self) -> dict[str, Any]:
         facts = asdict(replace(self, values=[], draw=None))
         del facts["draw"]
-        return facts | {"values": line_values.as_json(self.values)}
+        return facts | {"values": line_values.as_json(self.draw, self.values) if self.draw else []}
 
 
 @np.errstate(all="ignore")  # a uniform may be NaN
@@ -63,10 +69,9 @@ def probe(pane: Pane, pixel: tuple[int, int], drawn: list[int]) -> Probe:
     """`pixel` counts across the whole picture, which may hold two canvases."""
     width, height = pane.scene.size
     gl_pixel = (pixel[0] % width, height - 1 - pixel[1])
-    found = Probe(pixel, drawn, causes=pane.mistakes())
+    found = Probe(pixel, drawn, causes=mistakes(pane))
     try:
-        draws = [pane.lit(draw) for draw in pane.frame.draws if not draw.is_offscreen]
-        hit, is_edge = pick(draws, gl_pixel)
+        hit, is_edge = _pick(pane, gl_pixel)
     except ReplayError as error:
         return replace(found, verdict="undefined", remark=words.UNREADABLE(reason=error))
     if not hit:
@@ -74,71 +79,73 @@ def probe(pane: Pane, pixel: tuple[int, int], drawn: list[int]) -> Probe:
         found.verdict = _verdict(found.predicted, drawn, is_edge)
         return found
 
-    draw = hit.lit.draw
-    reading = line_values.read(hit.lit.replay, draw, hit.triangle, gl_pixel)
-    found.hit, found.draw = True, draw
-    found.position = (hit.weights @ hit.world_corners).tolist()
-    found.values = line_values.by_line(hit.lit.replay, draw, hit.triangle, gl_pixel, reading)
+    found.hit, found.draw = True, hit.lit.draw
+    reading, found.values = line_values.by_line(hit.lit.replay, found.draw, hit.triangle, gl_pixel)
     _add_prediction(found, hit, reading, is_edge)
-    _add_vectors(found, hit, reading, pane.settings.normals == "smooth")
+    _add_vectors(found, hit, reading)
     if any(one.name == "discard" and one.values[0] is not None for one in found.values):
         found.remark = words.DISCARDS()
     return found
 
 
+def _pick(pane: Pane, gl_pixel: tuple[int, int]) -> tuple[Hit | None, bool]:
+    """The nearest hit, and whether an edge runs between this pixel and one next to it."""
+    hits, is_edge = [], False
+    box = (gl_pixel[0] - 1, gl_pixel[1] - 1, 3, 3)
+    for lit in (pane.lit(draw) for draw in pane.frame.draws if not draw.is_offscreen):
+        if len(triangles := lit.triangles_near(gl_pixel)):
+            picks, weights = lit.replay.at_pixels(lit.draw, [PICK, WEIGHTS], box, triangles, True)
+            is_edge |= len(np.unique(picks[..., 0])) > 1
+            number, depth = picks[1, 1, :2]
+            if present(number):
+                hits.append(Hit(lit, triangles[int(number)], weights[1, 1, :3], depth))
+    return min(hits, key=lambda hit: hit.depth, default=None), is_edge
+
+
 def _add_prediction(found: Probe, hit: Hit, reading: Reading, is_edge: bool) -> None:
     terms = article_sum(hit.lit.draw, hit.triangle, hit.weights)
-    if not terms:
-        return
-    if not np.isfinite(terms.ambient + terms.diffuse).all():
+    if terms and not np.isfinite(terms.ambient + terms.diffuse).all():
         found.verdict = "undefined"
-        return
-    found.ambient, found.diffuse = terms.ambient.tolist(), terms.diffuse.tolist()
-    found.predicted = _over_white(np.append(terms.ambient + terms.diffuse, terms.alpha))
-    # An edge explains a difference only if the shader's own colour is the predicted one.
-    is_edge = is_edge and _are_alike(found.predicted, _over_white(reading.pixel[COLOUR]))
-    found.verdict = _verdict(found.predicted, found.drawn, is_edge)
+    elif terms:
+        found.ambient, found.diffuse = terms.ambient.tolist(), terms.diffuse.tolist()
+        found.predicted = _over_white(np.append(terms.ambient + terms.diffuse, terms.alpha))
+        # An edge explains a difference only if the shader's own colour is the predicted one.
+        is_edge = is_edge and _are_alike(found.predicted, _over_white(reading.pixel[COLOUR]))
+        found.verdict = _verdict(found.predicted, found.drawn, is_edge)
 
 
-def _add_vectors(found: Probe, hit: Hit, reading: Reading, surface_is_flat: bool) -> None:
+def _add_vectors(found: Probe, hit: Hit, reading: Reading) -> None:
     lit, light = hit.lit, hit.lit.light
+    world_corners = lit.camera.from_clip(reading.corners[CLIP])
+    found.position = (hit.weights @ world_corners).tolist()
     if not (light and present(reading.pixel[list(light.slots), :3]).all()):
         found.remark = words.NO_DOT()
         return
-    vectors = _world_vectors(lit, light, reading.pixel)
+
+    def normal_and_to_light(slots: Array) -> Array:
+        normal, way = slots[list(light.slots), :3]
+        return np.asarray([normal, -way if light.is_negated else way] @ lit.shader_to_world)
+
+    vectors = normal_and_to_light(reading.pixel)
     if not (np.isfinite(vectors).all() and lengths(vectors).all()):
         found.verdict = "undefined"
         return
     if light.dot.in_vertex_shader:
         vectors = unit(vectors)
-        found.corners = [_corner(hit, light, reading, number) for number in range(3)]
+        for number, weight in enumerate(hit.weights.tolist()):
+            slots = np.nan_to_num(reading.corners[:, number])
+            normal, to_light = normal_and_to_light(slots)
+            position, colour = world_corners[number].tolist(), as_bytes(slots[COLOUR, :3]).tolist()
+            dot = float(normal @ to_light)
+            corner = Corner(position, normal.tolist(), to_light.tolist(), dot, colour, weight)
+            found.corners.append(corner)
     normal, to_light = vectors
     found.normal, found.to_light = vectors.tolist()
     found.dot = float(normal @ to_light)
     found.angle = float(np.degrees(np.arccos(np.clip(unit(normal) @ unit(to_light), -1, 1))))
     if attribute := lit.draw.attributes.get(light.attribute):
-        mesh_normal = hit.weights @ attribute.fetch(hit.triangle)[:, :3]
-        corners = hit.world_corners[None] if surface_is_flat else None
-        found.surface_angle = lit.surface_angles(normal[None], mesh_normal[None], corners).item()
-
-
-def _corner(hit: Hit, light: Light, reading: Reading, number: int) -> Corner:
-    values = np.nan_to_num(reading.corners[:, number])
-    normal, to_light = _world_vectors(hit.lit, light, values)
-    return Corner(
-        position=hit.world_corners[number].tolist(),
-        normal=normal.tolist(),
-        to_light=to_light.tolist(),
-        dot=float(normal @ to_light),
-        colour=as_bytes(values[COLOUR, :3]).tolist(),
-        weight=float(hit.weights[number]),
-    )
-
-
-def _world_vectors(lit: LitDraw, light: Light, slots: Array) -> Array:
-    """The normal, and the way to the light."""
-    normal, way = slots[list(light.slots), :3]
-    return np.asarray([normal, -way if light.is_negated else way] @ lit.shader_to_world)
+        own = hit.weights @ attribute.fetch(hit.triangle)[:, :3]
+        found.surface_angle = lit.surface_angles(normal, own[None], world_corners[None]).item()
 
 
 def _over_white(rgba: Array) -> list[int]:

@@ -1,6 +1,7 @@
 """A probe's findings in words, for the panel and the terminal alike."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -8,12 +9,10 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from lighting.tools.capture.snapshot import Draw
-from lighting.tools.errors import printable
-from lighting.tools.lab.line_values import LineValue, source_of
+from lighting.tools.lab.line_values import LineValue, file_of, source_of
 from lighting.tools.lab.probe import Probe
 from lighting.tools.messages import lab as words
-from lighting.tools.vectors import Array, as_bytes
+from lighting.tools.vectors import Array
 
 _VERDICTS = {
     "agrees": words.AGREES,
@@ -26,7 +25,6 @@ _COLOUR_NAME = re.compile(
     "colou?r|rgb|ambient|diffuse|specular|albedo|tint|term|^red|^green|^blue|^allLight|FragData",
     re.IGNORECASE,
 )
-_STYLES = {"number": "36", "nan": "1;97;45", "absent": "2"}  # in a terminal
 _LABEL_COLUMNS = 12
 _CODE_COLUMNS = 56
 
@@ -77,51 +75,42 @@ def conclusions(probe: Probe) -> Iterator[str]:
         yield _VERDICTS[probe.verdict]()
 
 
-def listing(draw: Draw, values: list[LineValue], suffix: str) -> tuple[str, list[Line]]:
+def listing(probe: Probe, suffix: str) -> tuple[str, list[Line]]:
     """A shader's title, and its lines with their values. Blank lines and comments are left out."""
-    by_line: dict[int, list[LineValue]] = {}
-    for one in values:
-        if one.suffix == suffix:
-            by_line.setdefault(one.line, []).append(one)
-    source, lines = source_of(draw, suffix), []
+    assert probe.draw
+    by_line = defaultdict(list)
+    for one in probe.values:
+        by_line[one.suffix, one.line].append(one)
+    source, lines = source_of(probe.draw, suffix), []
     for number, text in enumerate(source.text.split("\n"), 1 + source.offset):
-        code = printable(text.partition("//")[0].rstrip())
+        code = text.partition("//")[0].rstrip()
         if code.strip() and not code.startswith("#version 100"):
-            own = by_line.get(number, [])
+            own = by_line[suffix, number]
             shown = [value for one in own for value in _shown(one, with_name=len(own) > 1)]
             lines.append(Line(number, code, shown))
     title = words.AT_CORNERS if suffix == "vert" else words.AT_PIXEL
-    return printable(title(file=Path(source.file or suffix).name)), lines
+    return title(file=Path(file_of(probe.draw, suffix)).name), lines
 
 
-def as_text(probe: Probe, in_colour: bool = False) -> str:
+def as_text(probe: Probe) -> str:
     text = []
     if probe.draw:
         for suffix in "vert", "frag":
-            title, lines = listing(probe.draw, probe.values, suffix)
-            text += [title, *_in_columns(lines, in_colour), ""]
+            title, lines = listing(probe, suffix)
+            text += [title, *_in_columns(lines), ""]
     for label, value in rows(probe):
         width = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in label)
         text.append(label + " " * (_LABEL_COLUMNS - width) + value.text)
-    return "\n".join([*text, *conclusions(probe), *map(printable, probe.causes)])
+    return "\n".join([*text, *conclusions(probe), *probe.causes])
 
 
-def _in_columns(lines: list[Line], in_colour: bool) -> Iterator[str]:
+def _in_columns(lines: list[Line]) -> Iterator[str]:
     width = min(max(len(line.code) for line in lines), _CODE_COLUMNS)
     for number, code, values in lines:
-        texts = [_for_terminal(value, in_colour) for value in values]
+        texts = [value.text for value in values]
         beside = texts.pop(0) if texts and len(code) <= width else ""
         yield f"{number:4}  {code:{width}}  {beside}".rstrip()
         yield from (" " * (width + 8) + text for text in texts)
-
-
-def _for_terminal(value: Value, in_colour: bool) -> str:
-    if not in_colour:
-        return words.NOT_A_NUMBER(value=value.text) if value.style == "nan" else value.text
-    text = f"\x1b[{_STYLES[value.style]}m{value.text}\x1b[m"
-    if value.swatch is not None:
-        text += " \x1b[48;2;{};{};{}m    \x1b[m".format(*as_bytes(value.swatch))
-    return text
 
 
 def _shown(one: LineValue, with_name: bool) -> Iterator[Value]:
@@ -141,7 +130,7 @@ def _shown(one: LineValue, with_name: bool) -> Iterator[Value]:
             is_colour = not is_matrix and len(value) > 2 and _COLOUR_NAME.search(one.name)
             for row in value.reshape(int(one.type[3]), -1).T if is_matrix else [value]:
                 if np.isnan(row).any():
-                    yield Value(start + _numbers(row), "nan")
+                    yield Value(words.NOT_A_NUMBER(value=start + _numbers(row)), "nan")
                 else:
                     yield Value(start + _numbers(row), swatch=row[:3] if is_colour else None)
 

@@ -5,7 +5,6 @@ The probe, the marks and the meshes are imported when first asked for, so that a
 
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,39 +16,32 @@ from lighting.tools.capture.python.lesson import Lesson
 from lighting.tools.errors import LightingError, shown_path
 from lighting.tools.gpu.compositor import Compositor
 from lighting.tools.gpu.framebuffer import Framebuffer, Pixels, Size
+from lighting.tools.lab import problems
 from lighting.tools.lab.pane import Pane
-from lighting.tools.lab.refusals import refuse_own_layout, refuse_useless_options
-from lighting.tools.lab.scenes import refuse_what_it_lacks
+from lighting.tools.lab.scenes import Camera
 from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import lab as words
 
 if TYPE_CHECKING:
     from lighting.tools.lab.probe import Probe
-    from lighting.tools.lab.sketch import Sketch
-
-Loaded = dict[str, tuple[Lesson, Scene]]  # by name; each scene holds the shaders as they were read
 
 
 class Stage:
     def __init__(self, settings: Settings, traces: bool = False) -> None:
         self.panes: list[Pane] = []
         self.probe: Probe | None = None
+        self.compositor = Compositor()
+        self._page = Framebuffer()
         self._traces = traces
-        self._loaded: Loaded = {}  # what is on disk may be broken by now
-        with ExitStack() as self._stack:
-            self.compositor = self._stack.enter_context(closing(Compositor()))
-            self._page = self._stack.enter_context(closing(Framebuffer()))
-            self._stack.callback(self._replace_panes, [])
+        self._loaded: dict[str, tuple[Lesson, Scene]] = {}  # what is on disk may be broken by now
+        try:
             self.show(settings)
-            refuse_useless_options(self.own_pane, self.panes)
-            if settings.paint:
-                from lighting.tools.lab.painting import note_at
-
-                if not note_at(self.probed_pane, *settings.paint):
-                    raise LightingError(words.NOTHING_ON_LINE())
+            problems.refuse_useless_options(self.own_pane, self.probed_pane, self.panes)
             if settings.canvas_count > 1 and not settings.moment_is_given:
                 self.show(replace(settings, seconds=self.telling_moment()))
-            self._stack = self._stack.pop_all()
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def canvas_size(self) -> Size:
@@ -73,29 +65,37 @@ class Stage:
         self, settings: Settings, from_disk: bool = False, seconds: float | None = None
     ) -> None:
         """A new pane draws its first frame at `seconds`. If this raises, the stage is as it was."""
-        seconds = settings.seconds if seconds is None else seconds
         loaded = {} if from_disk else dict(self._loaded)
-        _, article = _load(loaded, settings)
-        refuse_what_it_lacks(article, settings)
+
+        def load(name: str) -> tuple[Lesson, Scene]:
+            if name not in loaded:
+                lesson = Lesson(name)
+                scene = replace(lesson.scene, shaders=lesson.shaders(settings.shaders))
+                loaded[name] = lesson, scene
+            return loaded[name]
+
+        _, article = load(settings.lesson)
+        problems.refuse_what_it_lacks(article, settings)
         canvases = _canvases(replace(settings, size=settings.size or article.size))
         spare = [] if from_disk else list(self.panes)
         panes = []
         with ExitStack() as unless_all_load:
             for wanted, _ in canvases:
-                pane = next((pane for pane in spare if _can_show(pane, wanted)), None)
-                if pane:
+                if pane := next((pane for pane in spare if _can_show(pane, wanted)), None):
                     spare.remove(pane)
                 else:
-                    pane = self._new_pane(*_load(loaded, wanted), wanted, seconds)
-                    unless_all_load.callback(pane.close)
-                    refuse_own_layout(pane)
+                    pane = Pane(*load(wanted.lesson), wanted, self._traces)
+                    unless_all_load.enter_context(closing(pane))
+                    pane.draw(settings.seconds if seconds is None else seconds)
+                    problems.refuse_own_layout(pane)
                 panes.append(pane)
             for pane, (wanted, label) in zip(panes, canvases, strict=True):
                 pane.change(wanted)
                 pane.label = label
             unless_all_load.pop_all()
-        self._replace_panes(panes)
-        self.settings, self._loaded = settings, loaded
+        for pane in set(self.panes) - set(panes):
+            pane.close()
+        self.panes, self.settings, self._loaded = panes, settings, loaded
 
     def draw(self, seconds: float, pixels_only: bool = False) -> None:
         """With `pixels_only`, each pane's `frame` may stay an earlier one, which is quicker."""
@@ -104,28 +104,25 @@ class Stage:
         self.probe = None
         for pane in self.panes:
             pane.draw(seconds, pixels_only)
-            pane.caption = ""
         if pixel := self.settings.probe:
             from lighting.tools.lab.probe import probe
 
             self.probe = probe(self.probed_pane, pixel, self._colour_at(*pixel))
-        if line := self.settings.paint:
-            from lighting.tools.lab.painting import paint
-
+        if self.settings.paint:
             for pane in self.panes:
-                pane.caption = paint(pane, self.probed_pane, *line)
+                pane.paint(self.probed_pane, self.settings.paint)
 
     def present(self, framebuffer: int) -> None:
         """Show what was last drawn, and its marks, in that framebuffer. 0 is the window."""
         for number, pane in enumerate(self.panes):
-            left = number * self.canvas_size[0]
-            self.compositor.place(pane.runner.canvas, framebuffer, left)
+            canvas, left = pane.runner.canvas, number * self.canvas_size[0]
+            self.compositor.place(canvas, framebuffer, left)
             if self.settings.show or self.probe or pane.label or pane.caption:
-                from lighting.tools.lab.overlays import Overlays
+                from lighting.tools.lab.overlays import mark
+                from lighting.tools.lab.sketch import Sketch
 
-                overlays = Overlays(pane, self.probe if pane is self.probed_pane else None, number)
-                canvas = pane.runner.canvas
-                self._sketch.draw(overlays.marks, overlays.tags, canvas, framebuffer, left)
+                sketch = Sketch(self.compositor, canvas, Camera(pane.scene), framebuffer, left)
+                mark(sketch, pane, self.probe if pane is self.probed_pane else None)
 
     def picture(self, seconds: float) -> Pixels:
         self.draw(seconds, pixels_only=True)
@@ -149,32 +146,17 @@ class Stage:
         return float(max(scores, key=lambda moment: scores[moment], default=0))
 
     def problems(self) -> list[str]:
-        return list(dict.fromkeys(problem for pane in self.panes for problem in pane.problems()))
+        return list(dict.fromkeys(text for pane in self.panes for text in problems.warnings(pane)))
 
     def files(self) -> set[Path]:
         lessons = (lesson for lesson, _ in self._loaded.values())
         return {path for lesson in lessons for path in lesson.watched_files(self.settings.shaders)}
 
     def close(self) -> None:
-        self._stack.close()
-
-    @cached_property
-    def _sketch(self) -> "Sketch":
-        from lighting.tools.lab.sketch import Sketch
-
-        return self._stack.enter_context(closing(Sketch()))
-
-    def _new_pane(self, lesson: Lesson, article: Scene, settings: Settings, seconds: float) -> Pane:
-        if settings.has_other_mesh:
-            from lighting.tools.lab.meshes.shapes import with_shape
-
-            article = with_shape(article, settings.shape, settings.normals)
-        return Pane(lesson, article, settings, seconds, self._traces)
-
-    def _replace_panes(self, panes: list[Pane]) -> None:
-        for pane in set(self.panes) - set(panes):
+        for pane in self.panes:
             pane.close()
-        self.panes = panes
+        self._page.close()
+        self.compositor.close()
 
     def _colour_at(self, x: int, y: int) -> list[int]:
         """Slide the canvas along until the pixel lies on a page of 1 by 1."""
@@ -183,14 +165,6 @@ class Stage:
         canvas = self.probed_pane.runner.canvas
         self.compositor.place(canvas, self._page.handle, -(x % width), y + 1 - height)
         return list(self._page.read()[0, 0, :3].tolist())
-
-
-def _load(loaded: Loaded, settings: Settings) -> tuple[Lesson, Scene]:
-    if settings.lesson not in loaded:
-        lesson = Lesson(settings.lesson)
-        scene = replace(lesson.scene, shaders=lesson.shaders(settings.shaders))
-        loaded[settings.lesson] = lesson, scene
-    return loaded[settings.lesson]
 
 
 def _canvases(settings: Settings) -> list[tuple[Settings, str]]:

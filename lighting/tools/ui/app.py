@@ -14,16 +14,14 @@ from lighting.tools.lab.fonts import use_a_drawable_language
 from lighting.tools.lab.settings import Settings
 from lighting.tools.lab.stage import Stage
 from lighting.tools.messages import lab as words
-from lighting.tools.ui import keys
-from lighting.tools.ui.controls import Controls
+from lighting.tools.ui.controls import KEYS, MOVE, STRETCH, Controls, Player
 from lighting.tools.ui.inputs import Inputs
-from lighting.tools.ui.player import Player
 from lighting.tools.ui.screen import open_screen
 from lighting.tools.watch import LOOK_SECONDS, Watch
 
 try:
-    from lighting.tools.ui import panel
     from lighting.tools.ui.gui import Gui
+    from lighting.tools.ui.panel import Panel
 
     WHY_NO_PANEL = ""
 except ImportError as error:  # slimgui has no build for some machines, and needs a DLL on Windows
@@ -37,20 +35,20 @@ class App:
     def __init__(self, stack: ExitStack, settings: Settings, paused: bool) -> None:
         """`stack` closes things in reverse, so GL objects go before their window."""
         use_a_drawable_language()
-        size = settings.size
-        if not size:
-            width, height = Lesson(settings.lesson).scene.size
-            size = 2 * width, 2 * height
+        width, height = settings.size or (2 * side for side in Lesson(settings.lesson).scene.size)
         self._canvas_count = settings.canvas_count
-        picture_size = size[0] * settings.canvas_count, size[1]
+        picture_size = width * settings.canvas_count, height
         self.screen = screen = stack.enter_context(open_screen(picture_size, not WHY_NO_PANEL))
         if not settings.size:
             screen.fit_canvases(screen.size_pixels[0] - screen.panel_pixels)
-        self.stage = stack.enter_context(closing(Stage(replace(settings, size=size))))
+        self.stage = stack.enter_context(closing(Stage(replace(settings, size=(width, height)))))
         self.controls = Controls(self.stage, Player(self.stage.settings.seconds, not paused))
         self._gui = None if WHY_NO_PANEL else stack.enter_context(closing(Gui()))
         if WHY_NO_PANEL:
-            warn(f"{words.NO_PANEL(reason=WHY_NO_PANEL)}\n{keys.as_text(self.controls)}")
+            labels = KEYS | {one.keys: one.label for one in (self.controls.light, STRETCH, MOVE)}
+            rows = [f"{name:7}{label()}" for name, label in labels.items()]
+            warn("\n".join([words.NO_PANEL(reason=WHY_NO_PANEL), *rows, words.SHIFT_LOWERS()]))
+        self._inputs = Inputs(screen, self.controls, self._gui and self._gui.io)
         self._watch = Watch(self.stage.files())
         self._frames_owed = 0
         self._next_look = self._next_panel = 0.0
@@ -98,10 +96,11 @@ class App:
         self._is_drawing = False
 
     def _listen(self, stack: ExitStack) -> None:
-        listeners: dict[Any, Any] = Inputs(self.screen, self.controls, self._gui).listeners() | {
+        listeners: dict[Any, Any] = self._inputs.listeners() | {
             glfw.set_framebuffer_size_callback: lambda *_: self._damaged(),
             glfw.set_window_size_callback: lambda *_: self._damaged(),
             glfw.set_window_content_scale_callback: lambda *_: self._damaged(),
+            glfw.set_window_maximize_callback: lambda *_: self._damaged(),
             glfw.set_window_refresh_callback: lambda _: self._damaged(draw_now=True),
         }
         for listen, listener in listeners.items():
@@ -125,11 +124,13 @@ class App:
             texts = controls.error, controls.notice, controls.scene.title, words.LESSON()
             gui.be_ready_for(*texts, *controls.problems, *controls.lessons, *controls.shapes)
             size = max(screen.size_pixels[0] - left, screen.panel_pixels), screen.size_pixels[1]
-            for key in gui.draw(size, screen.scale, lambda: panel.lay_out(controls)):
+            panel = Panel(controls)
+            gui.draw(size, screen.scale, panel.lay_out)
+            for key in panel.clicked:
                 if key == "Esc":  # the button quits at once, even in full screen
                     screen.quit()
                 else:
-                    keys.press(controls, screen, key)
+                    self._inputs.press(key)
         self.stage.compositor.place(gui.picture, 0, left)
 
     def _name_the_window(self) -> None:

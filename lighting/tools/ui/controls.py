@@ -1,5 +1,6 @@
 """What a reader can do in the window. The panel, the keys and the mouse all come through here."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import count
@@ -10,20 +11,42 @@ import numpy as np
 from pyglm import glm
 
 from lighting.host.scene import Scene
+from lighting.tools.capture import FRAMES_A_SECOND
 from lighting.tools.capture.names import NAMES
 from lighting.tools.capture.python.lesson import LessonError
 from lighting.tools.errors import LightingError, say, warn
-from lighting.tools.lab.camera import Camera
 from lighting.tools.lab.options import render_command
-from lighting.tools.lab.scenes import scene_for, swing
+from lighting.tools.lab.problems import mistakes
+from lighting.tools.lab.scenes import Camera, scene_for, swing
 from lighting.tools.lab.settings import NORMAL_MATRICES, NORMALS, SHAPES, ZOOM_RANGE, Settings
 from lighting.tools.lab.stage import Stage
 from lighting.tools.messages import Message
 from lighting.tools.messages import lab as words
-from lighting.tools.ui.player import Player
 
 Choice = TypeVar("Choice")
 _NOTCH = 1.1  # what one notch of the wheel multiplies a zoom or a distance by
+KEYS = {
+    "Space": words.ROTATION,
+    "A": words.AMBIENT_LIGHT,
+    "Right": words.STEP,
+    "Left": words.STEP_BACK,
+    "R": words.RESET,
+    "Tab": words.LESSON,
+    "L": words.LAB_TAB,
+    "N": words.SHOW_NORMALS,
+    "B": words.SHOW_LIGHT,
+    "S": words.SPLIT,
+    "M": words.MATRIX,
+    "F": words.NORMALS,
+    "O": words.SHAPE,
+    "V": words.ARTICLE_VIEW,
+    "D": words.DISMISS,
+    "P": words.SAVE_PICTURE,
+    "C": words.PRINT_COMMAND,
+    "F11": words.FULL_SCREEN,
+    "H": words.HIDE_PANEL,
+    "Esc": words.QUIT,
+}
 
 
 class Sliders(NamedTuple):
@@ -41,6 +64,32 @@ BULB = Sliders("light", words.BULB, "X Y Z", -2, 2, 0.01)
 DIRECTION = Sliders("light", words.DIRECTION, "X Y Z", -1, 1, 0.05)
 STRETCH = Sliders("stretch", words.STRETCH, "1 2 3", 0.2, 2, 0.05)
 MOVE = Sliders("move", words.MOVE, "4 5 6", -1, 1, 0.05)
+
+
+class Player:
+    """The animation's clock."""
+
+    def __init__(self, seconds: float, turning: bool) -> None:
+        self.seconds = seconds
+        self.set_turning(turning)
+
+    @property
+    def fps(self) -> int:
+        elapsed = self._ticks[-1] - self._ticks[0] if self._ticks else 0
+        return round((len(self._ticks) - 1) / elapsed) if elapsed else 0
+
+    def set_turning(self, turning: bool) -> None:
+        self.turning = turning
+        self._ticks: deque[float] = deque(maxlen=30)  # afresh, so that a pause is not caught up on
+
+    def step(self, frames: int) -> None:
+        self.set_turning(False)
+        self.seconds += frames / FRAMES_A_SECOND
+
+    def advance(self, now: float) -> None:
+        if self.turning:
+            self.seconds += now - self._ticks[-1] if self._ticks else 0
+            self._ticks.append(now)
 
 
 class Controls:
@@ -98,7 +147,7 @@ class Controls:
         for warning in warnings:
             if warning not in self._warnings:
                 warn(warning)
-        problems = self.stage.own_pane.mistakes() or warnings
+        problems = mistakes(self.stage.own_pane) or warnings
         self.changed |= problems != self.problems
         self._warnings, self.problems = warnings, problems
 
@@ -119,11 +168,49 @@ class Controls:
             self._fail(error)
         self.changed = True
 
-    def reset(self) -> None:
-        """Back to how the window opened, at its present size."""
-        self.player.seconds = self._start.seconds
-        self.player.set_turning(self._starts_turning)
-        self.change(**asdict(replace(self._start, probe=None, size=self.settings.size)))
+    def press(self, key: str, shift: bool = False) -> None:
+        """F11, H and Esc are the screen's."""
+        settings, self.changed = self.settings, True
+        match key:
+            case "Space":
+                self.player.set_turning(not self.player.turning)
+            case "Right" | "Left":
+                self.player.step(1 if key == "Right" else -1)
+            case "A" if self.scene.has_bulb:
+                others = tuple(one for one in settings.uniforms if "ambient" not in one[0].lower())
+                self.change(no_ambient=not settings.no_ambient, uniforms=others)
+            case "R":  # back to how the window opened, at its present size
+                self.player = Player(self._start.seconds, self._starts_turning)
+                self.change(**asdict(replace(self._start, probe=None, size=settings.size)))
+            case "Tab":
+                self.switch_lesson(_after(settings.lesson, self.lessons))
+            case "L":
+                self.tab = "Probe" if self.tab == "Lab" else "Lab"
+            case "N" | "B":
+                shown = set(settings.show) ^ {"normals" if key == "N" else "light"}
+                self.change(show=tuple(sorted(shown, reverse=True)))
+            case "S":
+                self.change(split=not settings.split, beside=None, probe=None)
+                if self.settings.split and not (self.player.seconds or settings.moment_is_given):
+                    self.player.seconds = self.stage.telling_moment()
+            case "M" if self.stage.own_pane.has_normal_matrix():
+                current = settings.normal_matrix or NORMAL_MATRICES[0]
+                self.change(normal_matrix=_after(current, NORMAL_MATRICES))
+            case "F" if settings.shape == "cube":  # whose own normals are the flat ones
+                self.change(normals=None if settings.normals == "smooth" else "smooth")
+            case "F":
+                self.change(normals=_after(settings.normals, (None, *NORMALS)))
+            case "O":
+                self.change(shape=_after(settings.shape, self.shapes))
+            case "V":
+                self.change_view(orbit=Settings.orbit, zoom=1)
+            case "D":
+                self.change(probe=None, paint=None)
+            case "P" | "C":
+                self._export(as_command=key == "C")
+        for sliders in self.light, STRETCH, MOVE:
+            if key in sliders.keys.split():
+                self._nudge(sliders, sliders.keys.split().index(key), -1 if shift else 1)
 
     def switch_lesson(self, name: str) -> None:
         """A bulb's place means nothing to a direction, so the light may start afresh."""
@@ -131,25 +218,17 @@ class Controls:
         light = {} if is_same_light else {"light": None, "no_ambient": False}
         self.change(lesson=name, normal_matrix=None, uniforms=(), paint=None, **light)
 
-    def next_lesson(self) -> None:
-        self.switch_lesson(_after(self.settings.lesson, self.lessons))
-
     def vector(self, sliders: Sliders) -> list[float]:
         return list(getattr(self.settings, sliders.field) or _rounded(self.scene.light, 6))
 
-    def slide(self, sliders: Sliders, axis: int, value: float) -> None:
-        vector = self.vector(sliders)
-        vector[axis] = value
-        is_singular = sliders is STRETCH and abs(value) < 0.01
-        if not is_singular and (sliders is not DIRECTION or any(_rounded(vector, 6))):
-            self.change(**{sliders.field: _rounded(vector, 6)})
-
-    def nudge(self, sliders: Sliders, axis: int, steps: int) -> None:
-        """Keys go past a slider's ends, so that Shift always undoes one."""
-        before = self.vector(sliders)[axis]
-        self.slide(sliders, axis, before + steps * sliders.step)
-        if self.vector(sliders)[axis] == before:  # hop over a zero that is not allowed
-            self.slide(sliders, axis, before + 2 * steps * sliders.step)
+    def slide(self, sliders: Sliders, values: Sequence[float]) -> bool:
+        """False for a zero that is not allowed."""
+        vector = _rounded(values, 6)
+        is_singular = sliders is STRETCH and min(map(abs, vector)) < 0.01
+        if is_singular or (sliders is DIRECTION and not any(vector)):
+            return False
+        self.change(**{sliders.field: vector})
+        return True
 
     def carry_bulb(self, around_degrees: float, up_degrees: float, notches: float = 0) -> None:
         """Round the object, as a drag turns a globe. The wheel brings it closer to the object."""
@@ -163,40 +242,10 @@ class Controls:
         uniforms = dict(self.settings.uniforms) | {name: _rounded(numbers, 6)}
         self.change(uniforms=tuple(uniforms.items()))
 
-    def toggle_ambient(self) -> None:
-        if self.scene.has_bulb:
-            others = tuple(one for one in self.settings.uniforms if "ambient" not in one[0].lower())
-            self.change(no_ambient=not self.settings.no_ambient, uniforms=others)
-
-    def toggle_lab(self) -> None:
-        self.tab = "Probe" if self.tab == "Lab" else "Lab"
-
-    def toggle_overlay(self, name: str) -> None:
-        self.change(show=tuple(sorted(set(self.settings.show) ^ {name}, reverse=True)))
-
-    def toggle_split(self) -> None:
-        self.change(split=not self.settings.split, beside=None, probe=None)
-        if self.settings.split and self.player.seconds == 0 and not self._start.moment_is_given:
-            self.player.seconds = self.stage.telling_moment()
-
     def probe_at(self, pixel: tuple[int, int]) -> None:
         self.change(probe=pixel)
         if self.tab == "Lab":
             self.tab = "Probe"
-
-    def next_shape(self) -> None:
-        self.change(shape=_after(self.settings.shape, self.shapes))
-
-    def next_normals(self) -> None:
-        if self.settings.shape == "cube":  # whose own normals are the flat ones
-            self.change(normals=None if self.settings.normals == "smooth" else "smooth")
-        else:
-            self.change(normals=_after(self.settings.normals, (None, *NORMALS)))
-
-    def next_normal_matrix(self) -> None:
-        if self.stage.own_pane.has_normal_matrix():
-            current = self.settings.normal_matrix or NORMAL_MATRICES[0]
-            self.change(normal_matrix=_after(current, NORMAL_MATRICES))
 
     def orbit_by(self, around_degrees: float, up_degrees: float) -> None:
         around, up = self.settings.orbit
@@ -222,34 +271,37 @@ class Controls:
                     self._followed = {changes["probe"]: point}  # or rounding would make it drift
         self.change(**changes)
 
-    def save_picture(self) -> None:
+    def _nudge(self, sliders: Sliders, axis: int, steps: int) -> None:
+        """Keys go past a slider's ends, so that Shift always undoes one, and hop over a zero."""
+        vector = self.vector(sliders)
+        for _ in range(2):
+            vector[axis] += steps * sliders.step
+            if self.slide(sliders, vector):
+                return
+
+    def _export(self, as_command: bool) -> None:
+        """Save the picture under a name that is free, or print the command that would."""
         from lighting.tools.gpu.pictures import write_png
 
-        try:
-            path = self._unused_path()
-            write_png(path, self.stage.picture(self._good_seconds))
-            self._tell(words.SAVED(path=path))
-        except (LightingError, OSError) as error:
-            self._tell(words.NOT_SAVED(reason=error))
-
-    def print_command(self) -> None:
-        settings = replace(self.settings, seconds=self.player.seconds)
-        self._tell(render_command(settings, self._unused_path()))
-
-    def _unused_path(self) -> Path:
         name = Path(self.scene.name).name
         paths = (Path("out", f"{name}-{number:03}.png") for number in count(1))
-        return next(path for path in paths if not path.exists())
+        try:
+            path = next(path for path in paths if not path.exists())
+            if as_command:
+                settings = replace(self.settings, seconds=self.player.seconds)
+                self.notice = render_command(settings, path)
+            else:
+                write_png(path, self.stage.picture(self._good_seconds))
+                self.notice = words.SAVED(path=path)
+        except (LightingError, OSError) as error:
+            self.notice = words.NOT_SAVED(reason=error)
+        say(self.notice)
 
     def _fail(self, error: Exception) -> None:
         self.error = str(error)
         warn(error)
         if isinstance(error, LessonError) and error.failure.place:
             self.blamed_files = {Path(error.failure.place.file)}
-
-    def _tell(self, text: str) -> None:
-        self.notice = text
-        say(text)
 
 
 def _after(current: Choice, choices: Sequence[Choice]) -> Choice:

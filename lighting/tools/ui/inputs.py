@@ -1,19 +1,15 @@
 """GLFW's key and mouse events, sent on to the controls or to the panel."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import glfw
 import numpy as np
 
 from lighting.host.window import ON_WAYLAND
-from lighting.tools.lab.camera import BULB_RADIUS, Camera
-from lighting.tools.ui import keys
-from lighting.tools.ui.controls import Controls
+from lighting.tools.lab.scenes import BULB_RADIUS, Camera
+from lighting.tools.ui.controls import KEYS, Controls
 from lighting.tools.ui.screen import Screen
-
-if TYPE_CHECKING:
-    from lighting.tools.ui.gui import Gui
 
 _NAMED_KEYS = {
     glfw.KEY_SPACE: "Space",
@@ -28,10 +24,11 @@ _DEGREES_PER_POINT = 0.4
 
 
 class Inputs:
-    def __init__(self, screen: Screen, controls: Controls, gui: "Gui | None") -> None:
+    def __init__(self, screen: Screen, controls: Controls, panel_io: Any) -> None:
+        """`panel_io` is ImGui's, or None if there is no panel."""
         self._screen = screen
         self._controls = controls
-        self._gui = gui
+        self._io = panel_io
         self._cursor = self._pressed_at = (0.0, 0.0)  # pixels
         self._cursor_known = False
         self._held: str | None = None  # "panel", "bulb", "click" or "drag"
@@ -46,6 +43,10 @@ class Inputs:
             glfw.set_scroll_callback: self._on_scroll,
             glfw.set_cursor_enter_callback: self._on_crossing,
         }
+
+    def press(self, key: str, shift: bool = False) -> None:
+        self._screen.press(key)
+        self._controls.press(key, shift)
 
     @property
     def _on_panel(self) -> bool:
@@ -73,8 +74,8 @@ class Inputs:
         name = _NAMED_KEYS.get(key) or (glfw.get_key_name(key, scancode) or "").upper()
         if not (name.isascii() and name.isalnum()) and 0 < key < 128:
             name = chr(key)
-        shift = bool(modifiers & glfw.MOD_SHIFT)
-        keys.press(self._controls, self._screen, name, shift, action == glfw.REPEAT)
+        if action == glfw.PRESS or name not in KEYS or name in ("Right", "Left"):  # these repeat
+            self.press(name, shift=bool(modifiers & glfw.MOD_SHIFT))
 
     def _on_crossing(self, _: object, _entered: int) -> None:
         if ON_WAYLAND:  # where GLFW does not say where it came in, until it moves
@@ -92,9 +93,9 @@ class Inputs:
             turn = self._controls.carry_bulb if self._held == "bulb" else self._controls.orbit_by
             per_pixel = _DEGREES_PER_POINT / scale
             turn((last_x - x) * per_pixel, (y - last_y) * per_pixel)
-        if self._gui and (self._on_panel or self._was_on_panel):
+        if self._io and (self._on_panel or self._was_on_panel):
             panel_x = x - self._controls.stage.picture_size[0]
-            self._gui.io.add_mouse_pos_event(panel_x / scale, y / scale)
+            self._io.add_mouse_pos_event(panel_x / scale, y / scale)
             self._controls.changed = True
         self._was_on_panel = self._on_panel
 
@@ -102,25 +103,23 @@ class Inputs:
         down = action == glfw.PRESS
         if button != glfw.MOUSE_BUTTON_LEFT or (down and not self._cursor_known):
             return
-        if self._gui and self._on_panel:
-            self._gui.io.add_mouse_button_event(0, down)
+        if self._io and self._on_panel:
+            self._io.add_mouse_button_event(0, down)
             self._controls.changed = True
-        if down:
-            if self._on_panel:
-                self._held = "panel"
-            else:
-                self._held = "bulb" if self._on_bulb else "click"
-            self._pressed_at = self._cursor
-            return
-        if self._held == "click":
-            x, y = (max(int(axis), 0) for axis in self._pressed_at)
-            self._controls.probe_at((x, y))
-        self._held = None
+        if not down:
+            if self._held == "click":
+                x, y = (max(int(axis), 0) for axis in self._pressed_at)
+                self._controls.probe_at((x, y))
+            self._held = None
+        elif self._on_panel:
+            self._held = "panel"
+        else:
+            self._held, self._pressed_at = "bulb" if self._on_bulb else "click", self._cursor
 
     def _on_scroll(self, _: object, _across: float, notches: float) -> None:
         notches = max(-20, min(notches, 20))
-        if self._gui and self._on_panel:
-            self._gui.io.add_mouse_wheel_event(0, notches)
+        if self._io and self._on_panel:
+            self._io.add_mouse_wheel_event(0, notches)
             self._controls.changed = True
         elif self._on_bulb:
             self._controls.carry_bulb(0, 0, notches)

@@ -1,8 +1,11 @@
 """The lab's window: its size, its scale, and how much of it the panel takes."""
 
+import os
+import struct
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import glfw
@@ -12,20 +15,17 @@ from lighting.tools.gpu.framebuffer import Size
 
 PANEL_POINTS = 380
 _TITLE_BAR_POINTS = 32
-_ORDINARY = (950, 600)  # points; in a larger window, text grows
+_ORDINARY = (950, 600)  # points; on a larger screen that the window fills, text grows
 
 
 @contextmanager
 def open_screen(canvases: Size, has_panel: bool) -> Iterator["Screen"]:
     """It stays hidden until it is shown, so that bad input flashes no window."""
-    if ON_WAYLAND and glfw.get_version() == (3, 4, 0):
-        from lighting.tools.ui.wayland import lacks_seat
-
-        if lacks_seat():
-            raise NoWindowError("GLFW needs a Wayland compositor with a keyboard or a mouse")
+    if ON_WAYLAND and glfw.get_version() == (3, 4, 0) and _wayland_lacks_seat():
+        raise NoWindowError("GLFW needs a Wayland compositor with a keyboard or a mouse")
     leave_keys_alone()
     hints = {glfw.VISIBLE: 0, glfw.DEPTH_BITS: 0, glfw.STENCIL_BITS: 0}  # each canvas has its own
-    size = _with_panel(canvases, has_panel)
+    size = canvases[0] + (PANEL_POINTS if has_panel else 0), canvases[1]
     with open_window("lighting", size, hints) as window:
         yield Screen(window, size, has_panel)
 
@@ -51,8 +51,10 @@ class Screen:
 
     def measure(self) -> None:
         self.size_pixels: Size = glfw.get_framebuffer_size(self.window)
-        per_point = glfw.get_window_content_scale(self.window)[0] or 1
-        self.scale: float = per_point * _growth([side / per_point for side in self.size_pixels])
+        self.scale: float = glfw.get_window_content_scale(self.window)[0] or 1
+        if self._fills_monitor():
+            growth = min(self.size_pixels[0] / _ORDINARY[0], self.size_pixels[1] / _ORDINARY[1])
+            self.scale = max(int(growth * 4) / 4, self.scale)
         self.panel_pixels = round(PANEL_POINTS * self.scale) if self.shows_panel else 0
         self._pixels_per_unit = self.size_pixels[0] / max(glfw.get_window_size(self.window)[0], 1)
 
@@ -62,12 +64,10 @@ class Screen:
 
     def fit_canvases(self, width_pixels: int) -> None:
         """Make that much room beside the panel, as far as the desktop allows."""
-        if self._windowed or glfw.get_window_attrib(self.window, glfw.MAXIMIZED):
+        if self._fills_monitor():
             return
-        per_point = self._pixels_per_unit * self._units_per_point
-        canvases = round(width_pixels / per_point), round(self.size_pixels[1] / per_point)
-        points = _with_panel(canvases, self.shows_panel)
-        width, height = (round(side * self._units_per_point) for side in points)
+        width = round((width_pixels + self.panel_pixels) / self._pixels_per_unit)
+        _, height = glfw.get_window_size(self.window)
         if monitor := self._monitor():
             left, _, room_x, room_y = glfw.get_monitor_workarea(monitor)
             width = min(width, room_x)
@@ -78,22 +78,17 @@ class Screen:
         glfw.set_window_size(self.window, width, height)
         self.measure()
 
-    def toggle_panel(self) -> None:
-        self.shows_panel = self._has_panel and not self.shows_panel
-        self.measure()
-
-    def escape(self) -> None:
-        if self._windowed:
-            self.toggle_full_screen()
-        else:
-            self.quit()
-
-    def toggle_full_screen(self) -> None:
-        if self._windowed:
+    def press(self, key: str) -> None:
+        if key == "H":
+            self.shows_panel = self._has_panel and not self.shows_panel
+            self.measure()
+        elif key in ("F11", "Esc") and self._windowed:
             no_monitor: Any = None
-            glfw.set_window_monitor(self.window, no_monitor, *self._windowed, glfw.DONT_CARE)
-            self._windowed = None
-        elif monitor := self._monitor():
+            place, self._windowed = self._windowed, None
+            glfw.set_window_monitor(self.window, no_monitor, *place, glfw.DONT_CARE)
+        elif key == "Esc":
+            self.quit()
+        elif key == "F11" and (monitor := self._monitor()):
             self._windowed = (*glfw.get_window_pos(self.window), *glfw.get_window_size(self.window))
             mode = glfw.get_video_mode(monitor)
             glfw.set_window_attrib(self.window, glfw.AUTO_ICONIFY, False)  # stay on the projector
@@ -108,6 +103,9 @@ class Screen:
         """Safe in a callback, where destroying the window would crash."""
         glfw.set_window_should_close(self.window, True)
 
+    def _fills_monitor(self) -> bool:
+        return bool(self._windowed or glfw.get_window_attrib(self.window, glfw.MAXIMIZED))
+
     def _monitor(self) -> Any:
         """The one that the window's middle is on."""
         x, y = glfw.get_window_pos(self.window)
@@ -119,16 +117,22 @@ class Screen:
         return glfw.get_primary_monitor()
 
 
-def _growth(size: list[float] | Size) -> float:
-    ratio = min(side / ordinary for side, ordinary in zip(size, _ORDINARY, strict=True))
-    return max(int(ratio * 4) / 4, 1)
+def _wayland_lacks_seat() -> bool:
+    """Whether it offers no keyboard or pointer at all, as a headless one does. GLFW would crash."""
+    import socket
 
-
-def _with_panel(canvases: Size, has_panel: bool) -> Size:
-    if not has_panel:
-        return canvases
-    width, height = canvases
-    growth = 1.0
-    for _ in range(8):  # the panel widens the window, which may make it grow again
-        growth = _growth((width + round(PANEL_POINTS * growth), height))
-    return width + round(PANEL_POINTS * growth), height
+    path = Path(os.getenv("XDG_RUNTIME_DIR", ""), os.getenv("WAYLAND_DISPLAY", "wayland-0"))
+    # Each message: the object, its length and opcode, and here the id for the reply.
+    list_globals = struct.pack("3I", 1, 12 << 16 | 1, 2)
+    say_when_done = struct.pack("3I", 1, 12 << 16 | 0, 3)
+    done, replies = struct.pack("2I", 3, 12 << 16 | 0), b""
+    try:
+        with socket.socket(socket.AF_UNIX) as compositor:
+            compositor.settimeout(2)
+            compositor.connect(str(path))
+            compositor.sendall(list_globals + say_when_done)
+            while done not in replies and (more := compositor.recv(4096)):
+                replies += more
+    except OSError:
+        return False  # GLFW will say what is wrong
+    return b"wl_seat\0" not in replies

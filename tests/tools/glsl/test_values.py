@@ -94,9 +94,7 @@ def draw_of(vertex, fragment):
 
 def read(replay, draw, pixel=(2, 5)):
     triangle = np.arange(3)
-    return line_values.by_line(
-        replay, draw, triangle, pixel, line_values.read(replay, draw, triangle, pixel)
-    )
+    return line_values.by_line(replay, draw, triangle, pixel)[1]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -11,8 +11,7 @@ from lighting.tools.errors import LightingError
 from lighting.tools.lab.probe_text import as_text
 from lighting.tools.lab.settings import Settings
 from lighting.tools.lab.stage import Stage
-from lighting.tools.ui.controls import Controls
-from lighting.tools.ui.player import Player
+from lighting.tools.ui.controls import Controls, Player
 from tests.support import edit
 
 
@@ -106,7 +105,7 @@ def test_a_uniform_that_is_not_a_number(gl, lesson, old, new):
         controls = Controls(stage, Player(0, turning=False))
         for action in (
             controls.note_problems,
-            controls.next_normal_matrix,
+            lambda: controls.press("M"),
             lambda: controls.carry_bulb(10, 10),
         ):
             action()

@@ -37,7 +37,7 @@ def main(folder, rounds):
             )
             for frame in range(100):
                 if frame in (10, 15):
-                    app.controls.toggle_overlay("normals")
+                    app.controls.press("N")
                     app.controls.change(probe=(30, 30) if frame == 10 else None)
                 app.frame((number * 100 + frame) / 60)
                 glfw.poll_events()

@@ -8,11 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from lighting.tools.lab import fonts
-from lighting.tools.lab.lettering import lettering
 from lighting.tools.lab.settings import Settings
+from lighting.tools.lab.sketch import lettering
 from lighting.tools.lab.stage import Stage
-from lighting.tools.ui.controls import Controls
-from lighting.tools.ui.player import Player
+from lighting.tools.ui.controls import Controls, Player
 from tests.support import need
 
 
@@ -40,7 +39,7 @@ def test_switching_lessons_keeps_a_bulb_only_for_a_bulb(controls):
     assert (controls.scene.name, controls.settings.light) == ("point-per-fragment", (2, 0, 0))
     controls.switch_lesson("directional")
     assert (controls.scene.name, controls.settings.light) == ("directional", None)
-    controls.reset()
+    controls.press("R")
     assert controls.scene.name == "point"
 
 
@@ -48,7 +47,7 @@ def test_a_split_at_the_start_moves_to_where_the_two_differ(gl):
     for is_given in False, True:
         with closing(Stage(Settings("point", moment_is_given=is_given))) as stage:
             controls = Controls(stage, Player(0, turning=False))
-            controls.toggle_split()
+            controls.press("S")
             assert (controls.player.seconds == 0) == is_given
             assert stage.canvas_size == (300, 300)
 

@@ -60,18 +60,11 @@ def _fit(positions: Array, normals: Array, triangles: Array) -> Mesh:
     # In float64, as a survey's coordinates are too large for float32 until they are centred.
     fitted = (positions - (low + high) / 2) / ((high - low).max() or 1)
     vertices = np.hstack([fitted, unit(normals)], dtype=np.float32)
-    mesh = _fill_missing_normals(Mesh(vertices, triangles.ravel().astype(np.uint32)))
+    mesh = Mesh(vertices, triangles.ravel().astype(np.uint32))
+    if (missing := lengths(mesh.normals) == 0).any():
+        wound = wound_outward(mesh)
+        mesh, has_own = flat(wound), ~missing[wound.indices]
+        mesh.vertices[has_own] = vertices[wound.indices[has_own]]
     if not mesh.normals.any():
         raise LightingError("it has no faces with any area")
     return mesh
-
-
-def _fill_missing_normals(mesh: Mesh) -> Mesh:
-    missing = lengths(mesh.normals) == 0
-    if not missing.any():
-        return mesh
-    mesh = wound_outward(mesh)
-    filled = flat(mesh)
-    has_own = ~missing[mesh.indices]
-    filled.vertices[has_own] = mesh.vertices[mesh.indices[has_own]]
-    return filled

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import trimesh
+from mapbox_earcut import triangulate_float64
 from plyfile import PlyData, PlyElementParseError
 
 from lighting.tools.errors import LightingError
-from lighting.tools.lab.meshes.polygons import triangulate
-from lighting.tools.vectors import Array, transform
+from lighting.tools.vectors import Array, dots, transform
 
 _STRIP, _FAN = 5, 6  # glTF's modes
 _OBJ_POLYGON = rb"\nf((?: +[^ \n]+){4,})"
@@ -76,7 +76,7 @@ def _with_triangles(text: bytes) -> bytes:
     positions = np.array(re.findall(rb"\nv +(\S+) +(\S+) +(\S+)", text), float)
     words = np.array([word for polygon in polygons for word in polygon], object)
     corners = positions[[int(word.partition(b"/")[0]) - 1 for word in words]]
-    triangles = words[triangulate(corners, np.array([len(polygon) for polygon in polygons]))]
+    triangles = words[_triangulate(corners, np.array([len(polygon) for polygon in polygons]))]
     faces = b"\nf %s %s %s" * len(triangles) % tuple(triangles.flat)
     return re.sub(_OBJ_POLYGON, b"", text) + faces
 
@@ -127,7 +127,7 @@ def _ply_triangles(ply: Any, positions: Array) -> Array:
     if faces.ndim == 2:
         return faces
     indices: Array = np.concatenate(faces)
-    return indices[triangulate(positions[indices], np.array([len(face) for face in faces]))]
+    return indices[_triangulate(positions[indices], np.array([len(face) for face in faces]))]
 
 
 def read_glb(data: bytes) -> Iterator[Part]:
@@ -165,6 +165,31 @@ def _through_trimesh(data: bytes, kind: str) -> Iterator[Part]:
         normals = mesh._cache.cache.get("vertex_normals", np.zeros_like(positions))
         normals = normals @ np.linalg.pinv(matrix[:3, :3])  # the inverse-transpose, for rows
         yield Part(transform(matrix[:3], positions), normals, triangles)
+
+
+def _triangulate(corners: Array, sizes: Array) -> Array:
+    """Rows of three numbers into `corners`, which holds one face's positions after another's."""
+    starts = np.cumsum(sizes) - sizes
+    triangles = [np.empty((0, 3), int)]
+    for size in np.unique(sizes[sizes >= 3]):
+        faces = starts[sizes == size, None] + np.arange(size)
+        fans = faces[:, [(0, corner, corner + 1) for corner in range(1, size - 1)]]
+        spokes = corners[faces[:, 1:]] - corners[faces[:, :1]]
+        areas = np.cross(spokes[:, :-1], spokes[:, 1:])
+        normals = areas.sum(axis=1)
+        folds_back = (dots(areas, normals[:, None]) < 0).any(axis=1)
+        triangles.append(fans[~folds_back].reshape(-1, 3))
+        for face, normal in zip(faces[folds_back], normals[folds_back], strict=True):
+            triangles.append(face[_clip_ears(corners[face], normal)])
+    return np.concatenate(triangles)
+
+
+def _clip_ears(corners: Array, normal: Array) -> Array:
+    """A concave face, seen along the axis nearest to its normal. Earcut winds anticlockwise."""
+    axis = abs(normal).argmax()
+    outline = corners[:, [(axis + 1) % 3, (axis + 2) % 3]].astype(np.float64, order="C")
+    triangles = triangulate_float64(outline, np.array([len(outline)], np.uint32)).reshape(-1, 3)
+    return triangles if normal[axis] > 0 else triangles[:, ::-1]
 
 
 def _plain_text(data: bytes) -> bytes:
