@@ -82,11 +82,11 @@ class Paths:
         return [step for step in self._flow.into(last.reads) if step not in placing] + [last]
 
 
-def wrapped(steps: Iterable[Step], template: str) -> list[Rewrite]:
-    return [
-        _rewrite(one.shader, one.value, template.format(one.shader.text(one.value)))
-        for one in steps
-    ]
+def wrapped(steps: Iterable[Step], template: str) -> Iterator[Rewrite]:
+    for step in steps:
+        is_bracketed = step.value.type == "parenthesized_expression"
+        inner = step.value.named_children[0] if is_bracketed else step.value
+        yield _rewrite(step.shader, step.value, template.format(step.shader.text(inner)))
 
 
 def with_operands(steps: Iterable[Step], operator: str, template: str) -> Iterator[Rewrite]:

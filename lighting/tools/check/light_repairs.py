@@ -57,10 +57,13 @@ def _missing_values(view: View) -> Iterator[Repair]:
     for name, attribute in draw.attributes.items():
         if attribute.is_unfed:
             yield Repair(never_fed(view, name), partial(_with_grey, name), is_guess=True)
+    aimless = [one for one in view.normal_dots if one.way_map is None]
+    ways = {name for one in aimless for step in Paths(draw, one).way for name in step.reads}
     missing = [
         name
         for name, value in draw.uniforms.items()
-        if value.dtype.kind == "f" and (name in draw.unset or not np.isfinite(value).all())
+        if value.dtype.kind == "f"
+        if name in draw.unset or not np.isfinite(value).all() or (name in ways and not value.any())
     ]
     for names in [[name] for name in missing[:12]] + ([missing] if len(missing) > 1 else []):
         yield Repair(never_set(view, names[0]), partial(_with_stand_ins, names), is_guess=True)

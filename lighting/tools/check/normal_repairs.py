@@ -32,8 +32,11 @@ def normal(fault: Fault) -> Iterator[Repair]:
     if mistake is mistakes.NORMALS_STALE:
         yield from reordered(fault)
     sent = _sent_matrix(view, light)
-    if sent and sent in view.makers(light)[1] and mistake is mistakes.NOT_TRANSPOSED:
-        yield transposing(view, [sent])
+    if sent and mistake is mistakes.NOT_TRANSPOSED:
+        if sent in view.makers(light)[1]:
+            yield transposing(view, [sent])
+        if view.draw.uniforms[sent][3:, :3].any():
+            mistake = mistakes.NOT_INVERTED  # a rotation's two are alike, but not a translation's
     yield from _other_side(fault, paths.normal, view.matrices(view.makers(light)[0]))
     if mistake is mistakes.TRANSLATED:
         directions = edits.with_arguments(paths.normal, "vec4", "vec4({0}, 0.0)")

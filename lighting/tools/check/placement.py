@@ -119,17 +119,24 @@ def _placements(view: View, light: Light) -> list[Array]:
     if pose.has_model:
         return tails + pose.shapes()
 
-    if not view.matrices(view.makers(light)[0]):  # then all its matrices may be the camera's
+    makers = view.matrices(view.makers(light)[0])
+    if not makers:  # then all its matrices may be the camera's
         tails.append(np.eye(3) if pose.inner is None else pose.inner[:3, :3])
-    used = [inverse_transpose(normal_matrix)]
-    if light.is_bulb:
-        used.append(-light.way_map[:, :3])
-    given = [view.draw.uniforms[name][:3, :3] for name in view.matrices(list(view.draw.uniforms))]
-    shapes = pose.shapes([*used, normal_matrix, *filter(_is_regular, given), np.eye(3)])
+    used = [-light.way_map[:, :3]] if light.is_bulb else []
+    others = sorted(set(view.matrices(list(view.draw.uniforms))) - set(view.roles.placing))
+    given = [view.draw.uniforms[name][:3, :3] for name in others]
+    guesses = [*used, *filter(_is_regular, given), np.eye(3)]
+    # A normal that goes through the projection tells nothing of the object's shape.
+    if not (pose.is_perspective and pose.chain and view.roles.chain[0].name in makers):
+        guesses = [inverse_transpose(normal_matrix), normal_matrix, *guesses]
+        used.insert(0, inverse_transpose(normal_matrix))
+    shapes = pose.shapes(guesses)
     if not (shapes or tails):
         raise Unchecked(mistakes.SHAPE_UNKNOWN())
     # Any turn of eye space will do, but one that undoes the model-view's own is no accident.
-    turned = [rotation_of(one @ np.linalg.pinv(eye)) @ eye for eye in shapes for one in used]
+    turned = [
+        rotation_of(one @ np.linalg.pinv(eye)) @ eye for eye in shapes for one in used or [eye]
+    ]
     turned = [one * np.sign(np.linalg.det(one)) for one in turned]
     return tails + [one for one in turned if not any(alike(one, tail.T) for tail in tails)]
 

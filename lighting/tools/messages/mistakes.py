@@ -101,9 +101,7 @@ NO_LOCATION = mistake(
     "`{name}` is never set, and this call sends a value to `undefined`",
     _LOOK_IT_UP,
 )
-ONLY_ZEROS = mistake(
-    "uniform-unset", "the matrix `{name}` holds only zeros", "fill it before you send it"
-)
+ONLY_ZEROS = mistake("uniform-unset", "`{name}` holds only zeros", "fill it before you send it")
 NOT_FINITE = mistake(
     "unexplained",
     "`{name}` holds numbers that are not finite",

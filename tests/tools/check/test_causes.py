@@ -114,6 +114,16 @@ def test_where_a_circling_camera_and_stale_normals_look_alike_the_name_decides(
     assert word == "right" or f"`{name}`" in verdict.as_text()
 
 
+def test_a_normal_through_the_one_matrix_is_not_taken_for_a_stretch(verdict_of):
+    edits = "transpose(inverse(mat3(pose))) => mat3(whole)", SUN
+    assert answer(verdict_of(*edits, style="one matrix", turns=True)) == "normal-matrix"
+
+
+def test_a_direction_of_zeros(verdict_of):
+    (cause,) = verdict_of(SUN, lamp=(0, 0, 0)).causes
+    assert (cause.kind, cause.text) == ("uniform-unset", "`lamp` holds only zeros")
+
+
 def test_two_still_objects_that_share_a_light_are_lit_in_one_space(verdict_of):
     alone = verdict_of(BAKED, style="one matrix")
     assert (alone.word, len(alone.notes)) == ("right", 1)
