@@ -14,12 +14,7 @@ _LATER_FUNCTIONS = (
     "inverse transpose determinant outerProduct round roundEven trunc modf isnan isinf sinh cosh "
     "tanh asinh acosh atanh texture dFdx dFdy fwidth noise1 noise2 noise3 noise4"
 )
-# Functions and not macros, because many a shader has a uniform called `texture`.
-_OLD_LOOKUPS = {
-    "texture2D": ("texture", ["sampler2D a, vec2 b"]),
-    "texture2DProj": ("textureProj", ["sampler2D a, vec3 b", "sampler2D a, vec4 b"]),
-    "textureCube": ("texture", ["samplerCube a, vec3 b"]),
-}
+_OLD_LOOK_UP = re.compile(r"\btexture(?:[123]D|Cube)(Proj)?(Lod)?(?:EXT)?(?=\s*\()")
 _BLOCK = re.compile(r"(?:layout\s*\([^)]*\)\s*)?\buniform\s+(\w+)\s*\{([^}]*)\}\s*(\w*)\s*;")
 
 
@@ -41,18 +36,9 @@ def without_blocks(text: str) -> str:
 
 
 def header(shader: Shader) -> str:
-    lines = [f"#version {330 if shader.is_es else max(shader.version, 330)} core"]
-    lines += [] if shader.is_es else shader.extensions.values()
-    for old, (new, signatures) in _OLD_LOOKUPS.items():
-        if old not in shader.code:
-            continue
-        for parameters in signatures:
-            name, more = f"vec4 lighting_{old}", f"{parameters}, float c"
-            lines.append(f"{name}({parameters}) {{ return {new}(a, b); }}")
-            lines.append(f"{name}Lod({more}) {{ return {new}Lod(a, b, c); }}")
-            if not shader.is_vertex:
-                lines.append(f"{name}({more}) {{ return {new}(a, b, c); }}")
-    return "\n".join(lines) + "\n"
+    if shader.is_es:
+        return "#version 330 core\n"
+    return "\n".join([f"#version {max(shader.version, 330)} core", *shader.extensions.values(), ""])
 
 
 def respelt(shader: Shader, code: str) -> str:
@@ -65,11 +51,9 @@ def respelt(shader: Shader, code: str) -> str:
         "varying": "out" if shader.is_vertex else "in",
         "gl_FragDepthEXT": "gl_FragDepth",
         **dict.fromkeys(("lowp", "mediump", "highp", "invariant"), ""),
-        **{
-            old + end: f"lighting_{old}{end[:3]}"
-            for old in _OLD_LOOKUPS
-            for end in ("", "Lod", "LodEXT")
-        },
     }
     code = re.sub(r"\bprecision\s[^;]*;|\binvariant\s+\w+(\s*,\s*\w+)*\s*;", "", code)
-    return re.sub(r"\w+", lambda word: words.get(word[0], word[0]), code)
+    code = re.sub(r"\w+", lambda word: words.get(word[0], word[0]), code)
+    # Many a shader has a uniform called `texture`, which would hide the function.
+    code = re.sub(r"\btexture\b(?!\s*\()", f"texture{RENAMED}", code)
+    return _OLD_LOOK_UP.sub(r"texture\1\2", code)

@@ -139,9 +139,8 @@ class Shader:
         for number, line in self.extensions.items():
             lines[number - 1] = line
         if self.version != 110:
-            lines[0] = f"#version {self.version}" + (
-                " es" if self.version > 100 and self.is_es else ""
-            )
+            profile = " es" if self.is_es and self.version > 100 else ""
+            lines[0] = f"#version {self.version}{profile}"
         return "\n".join(lines)
 
     @cached_property

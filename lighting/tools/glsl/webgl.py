@@ -18,15 +18,13 @@ def as_a_browser_runs_it(shader: Shader) -> str:
     """With variables that start at zero, and every float of 32 bits. Lines keep their numbers."""
     edits, prologue = start_values(shader)
     edits += _beyond_drivers(shader)
+    code = shader.edited(edits)
     if prologue and "main" in shader.functions:
         code = shader.edited(edits + renaming_main(shader))
         code += f"void main() {{ {prologue} {MAIN}(); }}"
-    else:
-        code = shader.edited(edits)
     # A browser takes #extension anywhere, and a driver only at the top.
-    known = [
-        line for line in shader.extensions.values() if any(n in line for n in WEBGL_EXTENSIONS)
-    ]
+    lines = shader.extensions.values()
+    known = [line for line in lines if any(name in line for name in WEBGL_EXTENSIONS)]
     start = "\n".join(["#version 100", *known, "#line 1\n"]) if known else "#version 100"
     return start + re.sub(r"\b(lowp|mediump)\b", "highp", code) + "\n"
 
@@ -53,33 +51,24 @@ def objections(shader: Shader) -> list[Objection]:
 
 def link_objections(vertex: Shader, fragment: Shader, vertex_file: str) -> Iterator[Objection]:
     """The lines are the fragment shader's."""
-    varyings = {variable.name: variable for variable in vertex.globals_with("varying")}
-    used, used_in_vertex = fragment.used, vertex.used
+    twins = {one.name: one for one in vertex.globals_with("varying")}
     for variable in fragment.globals_with("varying"):
-        twin, line = varyings.get(variable.name), line_of(variable.identifier)
-        if not twin and variable.name in used:
-            yield line, say.NO_VARYING(file=vertex_file, name=variable.name)
-        elif twin and twin.type != variable.type and variable.name in used:
-            yield (
-                line,
-                say.VARYING_DIFFERS(
-                    name=variable.name, here=variable.type, there=twin.type, file=vertex_file
-                ),
-            )
+        if variable.name in fragment.used and variable.name not in twins:
+            yield line_of(variable.identifier), say.NO_VARYING(file=vertex_file, name=variable.name)
 
-    uniforms = {variable.name: variable for variable in vertex.globals_with("uniform")}
-    for variable in fragment.globals_with("uniform"):
-        if not (twin := uniforms.get(variable.name)):
+    twins = {name: twin for name, twin in twins.items() if name in fragment.used}
+    twins |= {one.name: one for one in vertex.globals_with("uniform")}
+    for variable in fragment.globals_with("varying") + fragment.globals_with("uniform"):
+        if not (twin := twins.get(variable.name)):
             continue
         here, there = _shape(variable), _shape(twin)
         if not all((one.length or "0").isdigit() for one in (variable, twin)):
             here, there = variable.type, twin.type  # the driver works such lengths out
-        if here == there and variable.name in used & used_in_vertex:  # precision counts only then
+        is_shared = "uniform" in twin.qualifiers and variable.name in fragment.used & vertex.used
+        if here == there and is_shared:  # precision counts only then
             here, there = _full_type(fragment, variable), _full_type(vertex, twin)
         if here != there:
-            cause = say.UNIFORM_DIFFERS(
-                name=variable.name, here=here, there=there, file=vertex_file
-            )
+            cause = say.NOT_ALIKE(name=variable.name, here=here, there=there, file=vertex_file)
             yield line_of(variable.identifier), cause
 
 
@@ -118,54 +107,46 @@ def _extensions(shader: Shader) -> Iterator[Objection]:
 
 
 def _loops(shader: Shader) -> Iterator[Objection]:
-    for loop in descendants(shader.root, "while_statement", "do_statement"):
-        yield line_of(loop), say.WHILE()
-    for loop in descendants(shader.root, "for_statement"):
-        if fault := _loop_fault(shader, loop):
-            yield line_of(loop), say.LOOP(fault=fault)
+    for loop in descendants(shader.root, "for_statement", "while_statement", "do_statement"):
+        if not _is_counted(shader, loop):
+            yield line_of(loop), say.LOOP()
 
 
-def _loop_fault(shader: Shader, loop: Node) -> str | None:
+def _is_counted(shader: Shader, loop: Node) -> bool:
     first, test, step = map(loop.child_by_field_name, ("initializer", "condition", "update"))
     counters = [variable for variable in shader.variables if variable.declaration == first]
-    if len(counters) != 1 or counters[0].type not in ("int", "float") or not counters[0].value:
-        return say.LOOP_COUNTER()
-    counter = counters[0]
+    if len(counters) != 1 or counters[0].type not in ("int", "float"):
+        return False
+    [counter] = counters
 
     def is_counter(node: Node) -> bool:
         return shader.text(node).strip("() ") == counter.name and shader.base_of(node) == counter
 
-    def with_constant(node: Node | None, operators: str) -> bool:
+    def has_constant(node: Node | None, operators: str) -> bool:
         while node and node.type == "parenthesized_expression":
             node = node.named_children[0]
         operator = node and node.child_by_field_name("operator")
         if not (node and operator and shader.text(operator) in operators.split()):
             return False
-        return is_counter(node.named_children[0]) and all(
-            map(shader.is_constant, node.named_children[1:])
-        )
+        left, *right = node.named_children
+        return is_counter(left) and all(map(shader.is_constant, right))
 
-    if not (counter.value and shader.is_constant(counter.value)):
-        return say.LOOP_START(name=counter.name)
-    if not with_constant(test, "< <= > >= == !="):
-        return say.LOOP_TEST(name=counter.name)
-    if not with_constant(step, "++ -- += -="):
-        return say.LOOP_STEP(name=counter.name)
-    if any(map(is_counter, _written(shader, child(loop, "body")))):
-        return say.LOOP_BODY(name=counter.name)
-    return None
+    return (
+        bool(counter.value and shader.is_constant(counter.value))
+        and has_constant(test, "< <= > >= == !=")
+        and has_constant(step, "++ -- += -=")
+        and not any(map(is_counter, _written(shader, child(loop, "body"))))
+    )
 
 
 def _written(shader: Shader, body: Node) -> Iterator[Node]:
     for node in descendants(body, "assignment_expression", "update_expression"):
         yield node.named_children[0]
     for call in descendants(body, "call_expression"):
+        name = shader.text(child(call, "function"))
+        overloads = [child(one, "parameters") for one in shader.functions.get(name, ())]
         for place, argument in enumerate(child(call, "arguments").named_children):
-            parameters = [
-                parameter
-                for overload in shader.functions.get(shader.text(child(call, "function")), ())
-                for parameter in child(overload, "parameters").named_children[place : place + 1]
-            ]
+            parameters = [one for its in overloads for one in its.named_children[place : place + 1]]
             qualifiers = [v.qualifiers for v in shader.variables if v.declaration in parameters]
             if qualifiers and all(words & {"out", "inout"} for words in qualifiers):
                 yield argument
@@ -176,22 +157,17 @@ def _indexing(shader: Shader) -> Iterator[Objection]:
     for node in descendants(shader.root, "subscript_expression"):
         base = shader.base_of(node)
         is_uniform = base and "uniform" in base.qualifiers and not base.type.startswith("sampler")
-        if not (
-            (is_uniform and shader.is_vertex) or shader.is_constant(child(node, "index"), counters)
-        ):
+        is_free = is_uniform and shader.is_vertex
+        if not (is_free or shader.is_constant(child(node, "index"), counters)):
             yield line_of(node), say.INDEX()
 
 
 def _globals(shader: Shader) -> Iterator[Objection]:
-    allowed = [
-        variable
-        for variable in shader.variables
-        if not variable.scope and not variable.qualifiers & {"attribute", "varying"}
-    ]
+    inputs = {"attribute", "varying"}
+    allowed = [one for one in shader.variables if not (one.scope or one.qualifiers & inputs)]
     for variable in allowed:
         if variable.value and not shader.is_constant(variable.value, allowed):
-            cause = say.GLOBAL_VALUE()
-            yield line_of(variable.value), cause
+            yield line_of(variable.value), say.GLOBAL_VALUE()
 
 
 def _structs(shader: Shader) -> Iterator[Objection]:
@@ -201,9 +177,7 @@ def _structs(shader: Shader) -> Iterator[Objection]:
         if depths[name] > 4:
             yield line_of(fields[0].identifier), say.DEEP_STRUCT()
     for choice in descendants(shader.root, "conditional_expression"):
-        branch = child(choice, "alternative")
-        maker = branch.child_by_field_name("function")
-        if (shader.text(maker) if maker else shader.type_of(branch)[0]) in shader.structs:
+        if _type_name(shader, child(choice, "alternative")) in shader.structs:
             yield line_of(choice), say.STRUCT_CHOICE()
     for node in descendants(shader.root, "assignment_expression"):
         fields = shader.structs.get(shader.type_of(child(node, "left"))[0], [])
@@ -227,19 +201,14 @@ def _spellings(shader: Shader) -> Iterator[Objection]:
 def _later_glsl(shader: Shader) -> Iterator[Objection]:
     """What drivers let through from later versions of the language."""
     for node in shader.root.named_children:
-        if shader.text(node) == ";" and not (
-            node.prev_sibling and node.prev_sibling.type == "struct_specifier"
-        ):
+        ends_struct = node.prev_sibling and node.prev_sibling.type == "struct_specifier"
+        if shader.text(node) == ";" and not ends_struct:
             yield line_of(node), say.LONE_SEMICOLON()
+    of_floats = {"abs", "sign", "min", "max", "clamp"} - shader.functions.keys()
     for call in descendants(shader.root, "call_expression"):
-        name, arguments = (
-            shader.text(child(call, "function")),
-            child(call, "arguments").named_children,
-        )
-        is_built_in = (
-            name in ("abs", "sign", "min", "max", "clamp") and name not in shader.functions
-        )
-        if is_built_in and arguments and _is_whole(shader, arguments[0]):
+        name = shader.text(child(call, "function"))
+        arguments = child(call, "arguments").named_children
+        if name in of_floats and arguments and _is_whole(shader, arguments[0]):
             yield line_of(call), say.TAKES_FLOATS(name=name)
 
 
@@ -249,7 +218,10 @@ def _is_whole(shader: Shader, node: Node) -> bool:
         node = node.named_children[0]
     if node.type == "number_literal":
         return bool(re.fullmatch(r"[-+]?(\d+|0[xX]\w+)", shader.text(node)))
-    maker = node.child_by_field_name("function")
-    return bool(
-        re.fullmatch(r"int|ivec\d", shader.text(maker) if maker else shader.type_of(node)[0])
-    )
+    return bool(re.fullmatch(r"int|ivec\d", _type_name(shader, node)))
+
+
+def _type_name(shader: Shader, node: Node) -> str:
+    """Of a variable, or of a constructor's call."""
+    constructor = node.child_by_field_name("function")
+    return shader.text(constructor) if constructor else shader.type_of(node)[0]

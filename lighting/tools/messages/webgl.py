@@ -3,21 +3,15 @@
 from lighting.tools.messages import Message
 
 NO_VARYING = Message("{file} has no varying {name}")
-VARYING_DIFFERS = Message("{name} is a {here} here, and a {there} in {file}")
-UNIFORM_DIFFERS = Message(
-    "{name} is {here} here, and {there} in {file}; a shared uniform must be alike"
-)
+NOT_ALIKE = Message("{name} is {here} here, and {there} in {file}; the two must be alike")
 RESERVED = Message("WebGL reserves names such as {name}")
 NO_EXTENSION = Message("WebGL 1 has no extension {name}")
-WHILE = Message("WebGL 1 takes only loops like `for (int i = 0; i < 8; i++)`, and no `while`")
-LOOP = Message("WebGL 1 takes only loops like `for (int i = 0; i < 8; i++)`: {fault}")
-LOOP_START = Message("{name} must start from a constant")
-LOOP_TEST = Message("it must compare {name} with a constant")
-LOOP_STEP = Message("it must step {name} by a constant")
-LOOP_BODY = Message("its body must not change {name}")
+LOOP = Message(
+    "WebGL 1 takes only loops like `for (int i = 0; i < 8; i++)`: one counter, which the body "
+    "leaves alone, with a constant start, limit and step"
+)
 TAKES_FLOATS = Message("in WebGL 1 `{name}` takes floats, and not ints")
 LONG_NAME = Message("WebGL 1 takes names of at most 256 characters")
-LOOP_COUNTER = Message("it must declare one int or float, with a value")
 INDEX = Message("in WebGL 1 an index may hold only constants and loop counters")
 GLOBAL_VALUE = Message("a global may start only from constants, uniforms and other globals")
 DEEP_STRUCT = Message("WebGL 1 nests structs at most four deep")

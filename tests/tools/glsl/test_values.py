@@ -62,7 +62,8 @@ def program(seed):
                 "loop": f"for (int i = 0; i < 3; i++) {target} = {value} * 0.3 + float(i) * 0.1;",
             }[kind]
         )
-        names += [target] * (target not in names)
+        if target not in names:
+            names.append(target)
         steps.append((kind, target, apply, a, b))
 
     def evaluate(x):
@@ -156,6 +157,11 @@ def test_generated_shaders(replay, dialect, seed):
             "float f(float x) {\nif (x > 1.0) return 5.0;\nfloat y = x * 2.0;\nreturn y; }",
             "float a = f(0.5); float b = f(3.0);",
             [3, 5, None, None, 1, 5],
+        ),
+        (
+            "uniform sampler2D texture; uniform samplerCube sky;",
+            "float a = texture2D(texture, vec2(0.0)).a * textureCube(sky, vec3(1.0), 1.0).a;",
+            [1],
         ),
         ("", "vec2 at = gl_FragCoord.xy;", [[2.5, 5.5]]),
         (
