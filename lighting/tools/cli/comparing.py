@@ -25,10 +25,9 @@ def compare(arguments: Namespace) -> int:
 
     from lighting.tools.capture.browser.page import canvases_of
     from lighting.tools.capture.replay import Replay
-    from lighting.tools.compare import summary
     from lighting.tools.compare.compare_lesson import compare_lesson
     from lighting.tools.compare.compare_page import compare_page
-    from lighting.tools.compare.comparison import overall_word
+    from lighting.tools.compare.comparison import as_text, overall_word
     from lighting.tools.gpu.offscreen import offscreen_context
     from lighting.tools.report import report
 
@@ -39,5 +38,5 @@ def compare(arguments: Namespace) -> int:
             source, is_named = without_secrets(page), bool(arguments.lesson)
             results = compare_page(canvases_of(visit), source, all_settings[0], is_named, replay)
     report.write_comparisons(path, reports.typed_command(arguments.words), results)
-    say(f"{summary.as_text(results)}\n\n{REPORT_AT(path=path)}")
+    say(f"{as_text(results)}\n\n{REPORT_AT(path=path)}")
     return 0 if overall_word(results) == "match" else 1

@@ -45,9 +45,8 @@ def final_verdict(
     pairs = _pairs(snapshot, lesson, lesson.scene, replay)
     if worst_of(pairs).matches:
         return verdict
-    causes, differences = explain(snapshot, pairs, lesson.name, replay)
-    texts = [cause.text for cause in causes + differences] or [say.PIXELS_DIFFER()]
-    notes = [say.UNLIKE_THE_ARTICLE(lesson=lesson.name, difference=text) for text in texts]
+    causes = _wrong(snapshot, pairs, lesson.name, replay).causes
+    notes = [say.UNLIKE_THE_ARTICLE(lesson=lesson.name, difference=one.text) for one in causes]
     return replace(verdict, notes=verdict.notes + notes)
 
 

@@ -84,9 +84,10 @@ def same_on_one_driver(draws: list[Draw], others: list[Draw], replay: Replay) ->
 def _other_values(pair: Pair, replay: Replay) -> Iterator[Cause]:
     for name in _uniforms_that_mend(pair.theirs, pair.trusted, replay):
         [draw], [its_draw] = pair.theirs.draws, pair.trusted.draws
-        value, expected = (numbers_text(one.uniforms[name].ravel()) for one in (draw, its_draw))
-        place = places.upload(draw, name)
-        yield cause_of(say.UNIFORM, place, name=name, value=value, expected=expected)
+        if draw.uniforms[name].ndim == 1:  # a matrix's numbers would tell a reader nothing
+            value, expected = (numbers_text(one.uniforms[name]) for one in (draw, its_draw))
+            place = places.upload(draw, name)
+            yield cause_of(say.UNIFORM, place, name=name, value=value, expected=expected)
 
 
 def _uniforms_that_mend(theirs: Frame, article: Frame, replay: Replay) -> tuple[str, ...]:

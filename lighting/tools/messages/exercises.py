@@ -46,4 +46,3 @@ SHOWS_THE_MISTAKE = Message(
     "it shows the article's deliberate mistake, as this exercise should: dark faces stay dark"
 )
 UNLIKE_THE_ARTICLE = Message("This `{lesson}` is not the article's picture: {difference}.")
-PIXELS_DIFFER = Message("`lighting compare` shows where its pixels differ")

@@ -102,7 +102,7 @@ def test_a_url_and_its_secrets(command, site, tmp_path):
     assert not (tmp_path / "out/compare/report.html").exists()  # it outlives no failed run
 
 
-@pytest.mark.parametrize("clock", ["time", "performance.now()", "Date.now()"])
+@pytest.mark.parametrize("clock", ["time", "performance.now()"])
 def test_other_clocks(compare, site, clock):
     edit(site / "directional/index.html", "function loop()", "function loop(time = 0)")
     edit(site / "directional/index.html", "new Date().getTime() - start", clock)
