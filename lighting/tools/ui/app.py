@@ -1,8 +1,10 @@
 """The lab's window at work: the stage on the left, and the panel beside it."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import glfw
@@ -96,16 +98,27 @@ class App:
         self._is_drawing = False
 
     def _listen(self, stack: ExitStack) -> None:
-        listeners: dict[Any, Any] = self._inputs.listeners() | {
-            glfw.set_framebuffer_size_callback: lambda *_: self._damaged(),
-            glfw.set_window_size_callback: lambda *_: self._damaged(),
-            glfw.set_window_content_scale_callback: lambda *_: self._damaged(),
-            glfw.set_window_maximize_callback: lambda *_: self._damaged(),
-            glfw.set_window_refresh_callback: lambda _: self._damaged(draw_now=True),
+        listeners: dict[Any, Callable[..., None]] = {
+            glfw.set_key_callback: self._inputs.on_key,
+            glfw.set_cursor_pos_callback: self._inputs.on_move,
+            glfw.set_mouse_button_callback: self._inputs.on_button,
+            glfw.set_scroll_callback: self._inputs.on_scroll,
+            glfw.set_cursor_enter_callback: self._inputs.on_crossing,
+            glfw.set_framebuffer_size_callback: self._on_resize,
+            glfw.set_window_size_callback: self._on_resize,
+            glfw.set_window_content_scale_callback: self._on_resize,
+            glfw.set_window_maximize_callback: self._on_resize,
+            glfw.set_window_refresh_callback: self._on_refresh,
         }
         for listen, listener in listeners.items():
-            listen(self.screen.window, listener)
+            listen(self.screen.window, partial(self._tell, listener))
             stack.callback(listen, self.screen.window, lambda *_: None)  # events come to the end
+
+    def _tell(self, listener: Callable[..., None], _window: object, *event: object) -> None:
+        try:
+            listener(*event)
+        except KeyboardInterrupt:  # which would be lost on its way back through C
+            self.screen.quit()
 
     def _share_the_window(self) -> None:
         """The window makes room for a second canvas, and the canvases take what room there is."""
@@ -157,9 +170,12 @@ class App:
             if files != self._watch.paths:
                 self._watch = Watch(files, read_at_ns)
 
-    def _damaged(self, draw_now: bool = False) -> None:
+    def _on_resize(self, *_: object) -> None:
         self.screen.measure()
         self.controls.changed = True
+
+    def _on_refresh(self) -> None:
+        self._on_resize()
         # Windows and macOS stop our loop while the window is being resized.
-        if draw_now and not self._is_drawing and 0 not in self.screen.size_pixels:
+        if not self._is_drawing and 0 not in self.screen.size_pixels:
             self.frame()

@@ -281,8 +281,6 @@ class Controls:
 
     def _export(self, as_command: bool) -> None:
         """Save the picture under a name that is free, or print the command that would."""
-        from lighting.tools.gpu.pictures import write_png
-
         name = Path(self.scene.name).name
         paths = (Path("out", f"{name}-{number:03}.png") for number in count(1))
         try:
@@ -291,6 +289,8 @@ class Controls:
                 settings = replace(self.settings, seconds=self.player.seconds)
                 self.notice = render_command(settings, path)
             else:
+                from lighting.tools.gpu.pictures import write_png
+
                 write_png(path, self.stage.picture(self._good_seconds))
                 self.notice = words.SAVED(path=path)
         except (LightingError, OSError) as error:

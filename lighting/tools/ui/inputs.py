@@ -34,16 +34,6 @@ class Inputs:
         self._held: str | None = None  # "panel", "bulb", "click" or "drag"
         self._was_on_panel = False
 
-    def listeners(self) -> dict[Any, Any]:
-        """By the GLFW function that sets each."""
-        return {
-            glfw.set_key_callback: self._on_key,
-            glfw.set_cursor_pos_callback: self._on_move,
-            glfw.set_mouse_button_callback: self._on_button,
-            glfw.set_scroll_callback: self._on_scroll,
-            glfw.set_cursor_enter_callback: self._on_crossing,
-        }
-
     def press(self, key: str, shift: bool = False) -> None:
         self._screen.press(key)
         self._controls.press(key, shift)
@@ -64,7 +54,7 @@ class Inputs:
         reach = BULB_RADIUS * camera.stroke_scale * (2.5 if in_view else 6)
         return math.dist(bulb[:2], (self._cursor[0] % scene.size[0], self._cursor[1])) < reach
 
-    def _on_key(self, _: object, key: int, scancode: int, action: int, modifiers: int) -> None:
+    def on_key(self, key: int, scancode: int, action: int, modifiers: int) -> None:
         self._controls.pass_on(key, scancode, action, modifiers)
         if modifiers & glfw.MOD_CONTROL and key == glfw.KEY_C:
             self._screen.quit()
@@ -77,11 +67,11 @@ class Inputs:
         if action == glfw.PRESS or name not in KEYS or name in ("Right", "Left"):  # these repeat
             self.press(name, shift=bool(modifiers & glfw.MOD_SHIFT))
 
-    def _on_crossing(self, _: object, _entered: int) -> None:
+    def on_crossing(self, _entered: int) -> None:
         if ON_WAYLAND:  # where GLFW does not say where it came in, until it moves
             self._cursor_known = False
 
-    def _on_move(self, _: object, cursor_x: float, cursor_y: float) -> None:
+    def on_move(self, cursor_x: float, cursor_y: float) -> None:
         scale = self._screen.scale
         last_x, last_y = self._cursor
         self._cursor = x, y = self._screen.to_pixels(cursor_x, cursor_y)
@@ -99,7 +89,7 @@ class Inputs:
             self._controls.changed = True
         self._was_on_panel = self._on_panel
 
-    def _on_button(self, _: object, button: int, action: int, _modifiers: int) -> None:
+    def on_button(self, button: int, action: int, _modifiers: int) -> None:
         down = action == glfw.PRESS
         if button != glfw.MOUSE_BUTTON_LEFT or (down and not self._cursor_known):
             return
@@ -116,7 +106,7 @@ class Inputs:
         else:
             self._held, self._pressed_at = "bulb" if self._on_bulb else "click", self._cursor
 
-    def _on_scroll(self, _: object, _across: float, notches: float) -> None:
+    def on_scroll(self, _across: float, notches: float) -> None:
         notches = max(-20, min(notches, 20))
         if self._io and self._on_panel:
             self._io.add_mouse_wheel_event(0, notches)

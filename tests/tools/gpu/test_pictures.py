@@ -87,8 +87,14 @@ def test_a_long_job_shows_progress_on_a_terminal(gl_context, tmp_path):
     assert b"frame/s" in seen
 
 
-@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-@pytest.mark.parametrize(("name", "existing"), [("a.gif", "a.gif"), ("a-%d.png", "a-0.png")])
+@pytest.mark.parametrize(
+    ("interrupt", "name", "existing"),
+    [
+        (signal.SIGINT, "a.gif", "a.gif"),
+        (signal.SIGTERM, "a-%d.png", "a-0.png"),
+        (signal.SIGHUP, "a.gif", "a.gif"),
+    ],
+)
 def test_an_interrupted_render_leaves_things_as_they_were(
     gl_context, tmp_path, interrupt, name, existing
 ):

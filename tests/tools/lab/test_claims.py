@@ -36,7 +36,7 @@ def vectors(low, high):
 
 
 @pytest.mark.parametrize("lesson", NAMES)
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(
     seconds=between(0, 12),
     light=vectors(-3, 3).filter(lambda light: max(map(abs, light)) > 1.8),

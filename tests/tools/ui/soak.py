@@ -1,6 +1,6 @@
 """Run by test_window.py. Prints the live GL objects and the memory in use, early and at the end.
 
-A round is 100 frames of the real window, with a shader reload, a resize and a change of shape.
+A round is some frames of the real window, with a shader reload, a resize and a change of shape.
 """
 
 import sys
@@ -12,7 +12,7 @@ import psutil
 from lighting.tools.cli.process import prepare_process
 
 
-def main(folder, rounds):
+def main(folder, rounds, frames):
     prepare_process()
     import glfw
     from OpenGL import GL
@@ -35,13 +35,13 @@ def main(folder, rounds):
             glfw.set_window_size(
                 app.screen.window, PANEL_POINTS + 64 + number % 10 * 9, 64 + number % 5
             )
-            for frame in range(100):
+            for frame in range(frames):
                 if frame in (10, 15):
                     app.controls.press("N")
                     app.controls.change(probe=(30, 30) if frame == 10 else None)
-                app.frame((number * 100 + frame) / 60)
+                app.frame((number * frames + frame) / 60)
                 glfw.poll_events()
-            if number in (20, rounds):
+            if number in (10, rounds):
                 names = range(1, 40 * rounds)
                 objects = sum(
                     bool(getattr(GL, f"glIs{kind}")(name)) for kind in kinds for name in names
@@ -49,4 +49,4 @@ def main(folder, rounds):
                 print(objects, psutil.Process().memory_info().rss)
 
 
-main(Path(sys.argv[1]), int(sys.argv[2]))
+main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

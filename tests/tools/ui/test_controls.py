@@ -43,6 +43,21 @@ def test_switching_lessons_keeps_a_bulb_only_for_a_bulb(controls):
     assert controls.scene.name == "point"
 
 
+def test_the_directional_light_hops_over_zero(controls):
+    controls.switch_lesson("directional")
+    for _ in range(20):
+        controls.press("Y")
+    assert controls.settings.light == (0, 0.05, 0)
+
+
+def test_a_key_and_its_shift_undo_each_other_anywhere(controls):
+    controls.change(light=(0.333, 5, -0.3))
+    for key in "XYZ":
+        controls.press(key, shift=key == "Z")
+        controls.press(key, shift=key != "Z")
+    assert controls.settings.light == (0.333, 5, -0.3)
+
+
 def test_a_split_at_the_start_moves_to_where_the_two_differ(gl):
     for is_given in False, True:
         with closing(Stage(Settings("point", moment_is_given=is_given))) as stage:

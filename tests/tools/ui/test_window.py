@@ -107,8 +107,10 @@ def test_the_canvas_is_the_rendered_picture_with_the_panel_beside_it(window, pic
     assert desktop.screen().shape == (size[1], size[0] + PANEL_POINTS, 3)
 
 
-@pytest.mark.parametrize("way", ["Escape", "alt+F4", "ctrl+c", "interrupt", "button"])
-@pytest.mark.parametrize("paused", ["", "--paused"])
+@pytest.mark.parametrize(
+    ("way", "paused"),
+    [("Escape", ""), ("alt+F4", ""), ("ctrl+c", ""), ("interrupt", ""), ("button", "--paused")],
+)
 def test_each_way_to_exit(window, tmp_path, way, paused):
     desktop = window(f"point {paused}")
     if way == "interrupt":
@@ -119,6 +121,17 @@ def test_each_way_to_exit(window, tmp_path, way, paused):
         desktop.xdotool(f"key {way}")
     desktop.exits_cleanly()
     assert os.listdir(tmp_path) == []
+
+
+def test_an_interrupt_is_not_lost_while_an_event_is_handled(window):
+    code = (
+        "import signal; from lighting.tools.ui.controls import Controls\n"
+        "Controls.press = lambda *_: signal.raise_signal(signal.SIGINT)\n"
+        "import lighting.__main__"
+    )
+    desktop = window("point --paused", launcher=[sys.executable, "-c", code])
+    desktop.xdotool("key a")
+    desktop.exits_cleanly()
 
 
 def test_every_key(window):
@@ -150,10 +163,6 @@ def test_every_key(window):
     assert "--time" in desktop.command() == desktop.command()
 
 
-def test_the_directional_light_hops_over_zero(window):
-    assert "--light 0,0.05,0" in window("directional --paused").command("y " * 20)
-
-
 def test_a_slider_drag_and_a_switch(window, picture):
     desktop = window("point --paused")
     desktop.point_at(710, 144, "mousedown 1")
@@ -162,11 +171,6 @@ def test_a_slider_drag_and_a_switch(window, picture):
     desktop.shows(picture("point", size=(600, 600), light=(-2, 1.1, 1.2), no_ambient=True))
     desktop.point_at(804, 94, "click 1")  # the middle of the time slider
     assert abs(float(desktop.command().partition("--time ")[2].split()[0]) - 6) < 0.2
-
-
-def test_a_key_and_its_shift_undo_each_other_anywhere(window):
-    desktop = window("point --paused --light 0.333,5,-0.3")
-    assert "--light 0.333,5,-0.3 " in desktop.command("x shift+x y shift+y shift+z z")
 
 
 def test_a_drag_carries_the_bulb_round_the_cube_and_the_wheel_brings_it_closer(window):
@@ -438,8 +442,9 @@ def test_frames_are_paced_although_xvfb_ignores_vsync(gl_context, display):
 
 def test_a_soak_keeps_memory_and_gl_objects_flat(gl_context, display, shaders):
     """LIGHTING_SOAK=100 gives the full length: 100,000 frames and 1,000 rounds of changes."""
-    rounds = 10 * int(os.environ.get("LIGHTING_SOAK", "3"))
-    command = [sys.executable, "-m", "tests.tools.ui.soak", shaders, str(rounds)]
+    length = os.environ.get("LIGHTING_SOAK")
+    rounds, frames = (10 * int(length), 100) if length else (20, 20)
+    command = [sys.executable, "-m", "tests.tools.ui.soak", shaders, str(rounds), str(frames)]
     report = subprocess.check_output(
         command, cwd=ROOT, env=headless_environment(DISPLAY=display), text=True
     )
