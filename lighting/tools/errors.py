@@ -70,5 +70,5 @@ def say(text: str) -> None:
             raise
 
 
-def warn(message: object, named: bool = True) -> None:
-    print(printable(f"lighting: {message}" if named else str(message)), file=sys.stderr)
+def warn(message: object) -> None:
+    print(printable(f"lighting: {message}"), file=sys.stderr)

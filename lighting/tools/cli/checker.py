@@ -1,7 +1,7 @@
 """Takes a submission to its verdict. The program starts first, and the judge loads meanwhile."""
 
-import time
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
@@ -13,7 +13,6 @@ from lighting.tools.cli import reports
 from lighting.tools.cli.submission import Submission
 from lighting.tools.errors import LightingError, describe
 from lighting.tools.messages import commands as messages
-from lighting.tools.watch import Watch
 
 if TYPE_CHECKING:
     from lighting.tools.capture.browser.chromium import Browser
@@ -30,27 +29,26 @@ class Checker(ExitStack):
         super().__init__()
         self._arguments = arguments
         self.seconds: float = arguments.timeout or reports.DEFAULT_SECONDS
-        self.watch = Watch([])  # on the files that the last submission read
+        self.files: list[Path] = []  # that the last submission read
         self._replay: Replay | None = None
 
     @cached_property
     def browser(self) -> "Browser":
         return self.enter_context(closing(reports.open_browser()))
 
-    def new_visit(self, submission: Submission) -> "Visit":
+    def new_visit(self, page: str, classmates: Sequence[Path] = ()) -> "Visit":
         from lighting.tools.capture.browser.visit import Visit
 
-        return Visit(submission.target, self.seconds, self._arguments.click, moves_sliders=True)
+        clicks = self._arguments.click
+        return Visit(page, self.seconds, clicks, moves_sliders=True, classmates=classmates)
 
     def check(self, submission: Submission, visit: "Visit | None" = None) -> "Verdict":
         """`visit` is given for a page that another process has opened."""
-        started_ns, target = time.time_ns(), Path(submission.target)
-        own = [] if submission.kind == "shaders" else [target]
-        self.watch = Watch([*own, *self.watch.paths])
+        target = Path(submission.target)
+        self.files = self.files or [target]
         try:
             snapshots = self._capture(submission, visit)
-            read = [Path(file) for one in snapshots.values() for file in one.files]
-            self.watch = Watch(own + read, started_ns)
+            self.files = [Path(file) for one in snapshots.values() for file in one.files]
             return _merged({name: self._judge(target, one) for name, one in snapshots.items()})
         except Exception as error:
             if self._arguments.debug or isinstance(error, LightingError | OSError):
@@ -70,7 +68,7 @@ class Checker(ExitStack):
             self._load_judge()
             return snapshots_of(path)
         if not visit:
-            browser, visit = self.browser, self.new_visit(submission)
+            browser, visit = self.browser, self.new_visit(submission.target)
             visiting = browser.start(visit.run)
             self._load_judge()
             visiting.result()

@@ -15,7 +15,7 @@ from lighting.tools.cli.commands import OUT
 from lighting.tools.cli.submission import find_submission
 from lighting.tools.errors import LightingError, describe, say, warn
 from lighting.tools.messages import commands as messages
-from lighting.tools.watch import LOOK_SECONDS
+from lighting.tools.watch import LOOK_SECONDS, Watch
 
 if TYPE_CHECKING:
     from lighting.tools.check.verdict import Verdict
@@ -23,15 +23,14 @@ if TYPE_CHECKING:
 
 def check(arguments: Namespace) -> int:
     paths = [path for typed in arguments.paths for path in _expanded(typed)]
-    if len(paths) > 1 and arguments.watch:
+    if len(paths) == 1:
+        _refuse_unused_options(paths[0], arguments)
+    elif arguments.watch:
         raise LightingError(messages.WATCH_NEEDS_ONE())
-    if len(paths) > 1:
-        return _check_class(paths, arguments)
-    _refuse_unused_options(paths[0], arguments)
     with Checker(arguments) as checker:
         if arguments.watch:
-            _watch(checker, paths[0], arguments)
-        return _check_one(checker, paths[0], arguments)
+            _watch(checker, paths, arguments)
+        return _check_once(checker, paths, arguments)
 
 
 def _expanded(path: str) -> list[str]:
@@ -51,43 +50,54 @@ def _refuse_unused_options(path: str, arguments: Namespace) -> None:
         raise LightingError(messages.PYTHON_NEEDS_SCRIPT(path=name))
 
 
-def _check_one(checker: Checker, path: str, arguments: Namespace) -> int:
-    submission, name = find_submission(path), without_secrets(path)
+def _check_once(checker: Checker, paths: list[str], arguments: Namespace) -> int:
     report = reports.fresh_report(arguments.output, OUT / "check")
-    verdict = checker.check(submission)
-    say(_as_json(name, verdict) if arguments.json else verdict.as_text())
-    return _finish(report, [(name, verdict)], arguments)
+    names = [without_secrets(path) for path in paths]
+    if len(paths) == 1:
+        verdicts = [checker.check(find_submission(paths[0]))]
+        say(_as_json(names[0], verdicts[0]) if arguments.json else verdicts[0].as_text())
+    else:
+        verdicts = _check_class(paths, names, arguments)
+
+    from lighting.tools.report.report import write_verdicts
+
+    command = reports.typed_command(arguments.words)
+    write_verdicts(report, command, list(zip(names, verdicts, strict=True)))
+    if not arguments.json:
+        say(messages.REPORT(path=report))
+    return 0 if all(verdict.word == "right" for verdict in verdicts) else 1
 
 
-def _watch(checker: Checker, path: str, arguments: Namespace) -> NoReturn:
-    _check_one(checker, path, arguments)  # what fails now is the command's, and no save mends it
+def _watch(checker: Checker, paths: list[str], arguments: Namespace) -> NoReturn:
+    started_ns = time.time_ns()
+    _check_once(checker, paths, arguments)  # what fails now is the command's, and no save mends it
     while True:
+        watch = Watch(checker.files, started_ns)
         warn(messages.WATCHING())
-        while not checker.watch.saved():
+        while not watch.saved():
             time.sleep(LOOK_SECONDS)
+        started_ns = time.time_ns()
         if not arguments.json:
             say(f"\n{messages.SAVED_AT(time=time.strftime('%X'))}\n")
         try:
-            _check_one(checker, path, arguments)
+            _check_once(checker, paths, arguments)
         except (LightingError, OSError) as error:
             warn(describe(error))
 
 
-def _check_class(paths: list[str], arguments: Namespace) -> int:
+def _check_class(paths: list[str], names: list[str], arguments: Namespace) -> list["Verdict"]:
     from lighting.tools.cli.classroom import check_all
 
-    report = reports.fresh_report(arguments.output, OUT / "check")
-    names, verdicts = [without_secrets(path) for path in paths], []
-    width = max(map(len, names))
+    verdicts, width = [], max(map(len, names))
     with closing(check_all(paths, arguments)) as checked:
         for name, verdict in zip(names, checked, strict=True):
-            verdicts.append((name, verdict))
+            verdicts.append(verdict)
             say(_as_json(name, verdict) if arguments.json else _as_row(name.ljust(width), verdict))
     if not arguments.json:
-        words = [verdict.word for _, verdict in verdicts]
+        words = [verdict.word for verdict in verdicts]
         tally = {word: words.count(word) for word in ("right", "wrong", "unchecked")}
         say(f"\n{messages.TALLY(**tally)}")
-    return _finish(report, verdicts, arguments)
+    return verdicts
 
 
 def _as_json(name: str, verdict: "Verdict") -> str:
@@ -97,13 +107,3 @@ def _as_json(name: str, verdict: "Verdict") -> str:
 def _as_row(name: str, verdict: "Verdict") -> str:
     kinds = ", ".join(dict.fromkeys(cause.kind for cause in verdict.causes))
     return f"{name}  {verdict.word:9}  {kinds or verdict.headline}".replace("\n", " ")
-
-
-def _finish(path: Path, verdicts: list[tuple[str, "Verdict"]], arguments: Namespace) -> int:
-    """Writes the report, and returns the exit code."""
-    from lighting.tools.report import report
-
-    report.write_verdicts(path, reports.typed_command(arguments.words), verdicts)
-    if not arguments.json:
-        say(messages.REPORT(path=path))
-    return 0 if all(verdict.word == "right" for _, verdict in verdicts) else 1

@@ -8,6 +8,7 @@ from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -32,7 +33,10 @@ def check_all(paths: list[str], arguments: Namespace) -> Generator["Verdict", No
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     count = min(cores or 1, len(paths), _MAX_WORKERS)
     idle: SimpleQueue[_Worker] = SimpleQueue()
-    one_browser = Lock()
+    one_browser, classmates = Lock(), []
+    for path in paths:
+        with suppress(LightingError, OSError):  # its own row will say so
+            classmates.append(Path(find_submission(path).target).resolve())
 
     def check(path: str) -> "Verdict":
         worker = idle.get()
@@ -40,7 +44,10 @@ def check_all(paths: list[str], arguments: Namespace) -> Generator["Verdict", No
             submission, visit = find_submission(path), None
             if submission.kind == "page":
                 with one_browser:
-                    browser, visit = checker.browser, checker.new_visit(submission)
+                    browser, visit = (
+                        checker.browser,
+                        checker.new_visit(submission.target, classmates),
+                    )
                 browser.start(visit.run).result()
             return worker.check(submission, visit, _HUNG * checker.seconds)
         except Exception as error:

@@ -19,12 +19,9 @@ DEFAULT_SECONDS = 20
 
 def fresh_report(output: Path | None, default: Path) -> Path:
     """Its path. An earlier report goes now, so that it cannot outlive a run that fails."""
-    folder = output or default
-    path = (
-        folder
-        if folder.suffix.lower() in (".html", ".htm") and not folder.is_dir()
-        else folder / "report.html"
-    )
+    path = output or default
+    if path.is_dir() or path.suffix.lower() not in (".html", ".htm"):
+        path /= "report.html"
     refuse_anothers(path, REPORT_SIGNATURE)
     path.resolve().unlink(missing_ok=True)
     return path
@@ -42,17 +39,11 @@ def open_browser() -> "Browser":
     return Browser()
 
 
-def visit(
-    address: str,
-    canvas: str | None,
-    clicks: list[str],
-    seconds: float | None,
-    moves_sliders: bool = False,
-) -> "Visit":
+def visit(address: str, canvas: str | None, clicks: list[str], seconds: float | None) -> "Visit":
     with closing(open_browser()) as browser:
         from lighting.tools.capture.browser.visit import Visit
 
-        found = Visit(address, seconds or DEFAULT_SECONDS, clicks, canvas, moves_sliders)
+        found = Visit(address, seconds or DEFAULT_SECONDS, clicks, canvas)
         visiting = browser.start(found.run)
         import_module("lighting.tools.report.report")  # while the browser starts
         visiting.result()

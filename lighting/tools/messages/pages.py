@@ -29,7 +29,7 @@ NEVER_DRAWS = Message(
 )
 NOT_SERVED = Message(
     "the page asked for {path}, which lighting does not serve, as it is hidden or may be private; "
-    "move it into the page's folder, or start a server of your own and give its address"
+    "put it and the page in a folder of their own, or start a server and give its address"
 )
 LACKS_FILE = Message("the page could not load {name}; try again when that is there")
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from base64 import b64encode
 from contextlib import closing, nullcontext
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -77,11 +78,11 @@ def browser(gl_context):
 def capture(browser, tmp_path):
     """The snapshot of a page whose script starts on line 2."""
 
-    def run(script, html="", seconds=60, **options):
+    def run(script, html="", seconds=60, saved_as=("utf-8", None, "\n"), **options):
         (tmp_path / "page").mkdir(exist_ok=True)
-        (tmp_path / "page/kit.js").write_text(KIT)
+        (tmp_path / "page/kit.js").write_text(KIT, saved_as[0])
         head = f'<canvas width=40 height=40></canvas>{html}<script src="kit.js"></script>'
-        (tmp_path / "page/a.html").write_text(f"{head}<script>\n{script}</script>")
+        (tmp_path / "page/a.html").write_text(f"{head}<script>\n{script}</script>", *saved_as)
         visit = Visit(str(tmp_path / "page"), seconds, **options)
         browser.start(visit.run).result()
         (canvas,) = canvases_of(visit)
@@ -298,6 +299,12 @@ def test_what_stops_a_page_has_its_line(capture, script, said, line):
     assert (said in failure.text, own_line(failure.place)) == (True, line)
 
 
+@pytest.mark.parametrize(("encoding", "end"), [("utf-16", "\r\n"), ("gbk", "\r")])
+def test_a_line_is_found_however_the_page_was_saved(capture, encoding, end):
+    place = capture("// 光照\noops();", saved_as=(encoding, None, end)).failure.place
+    assert (place.line, place.text) == (3, "oops();</script>")
+
+
 @pytest.mark.parametrize(
     ("html", "script", "said"),
     [
@@ -315,6 +322,25 @@ def test_what_is_not_the_pages_fault_is_no_failure(capture, tmp_path, html, scri
     assert (snapshot.failure, said in snapshot.gave_up) == (None, True), snapshot.gave_up
 
 
+def test_an_address_with_a_password_opens_the_page_and_its_files(browser, tmp_path):
+    class Guarded(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if self.headers["Authorization"] == f"Basic {b64encode(b'me:p@ss').decode()}":
+                return super().do_GET()
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", 'Basic realm="class"')
+            return self.end_headers()
+
+    (tmp_path / "kit.js").write_text(f"{KIT} begin(); draw();")
+    (tmp_path / "index.html").write_text("<canvas></canvas><script src=/kit.js></script>")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Guarded, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        visit = Visit(f"http://me:p%40ss@127.0.0.1:{server.server_port}/", 60)
+        browser.start(visit.run).result()
+        server.shutdown()
+    assert len(canvases_of(visit)[0].snapshot.frames[0].draws) == 1
+
+
 def test_a_library_that_its_server_does_not_give_is_no_failure(capture, tmp_path):
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -325,28 +351,57 @@ def test_a_library_that_its_server_does_not_give_is_no_failure(capture, tmp_path
     assert (snapshot.failure, f"could not load {address};" in snapshot.gave_up) == (None, True)
 
 
-def served(page, names):
+def served(page, names, classmates=()):
     for name in names:
         (page.parent / name).parent.mkdir(parents=True, exist_ok=True)
         (page.parent / name).touch()
-    files = PageFiles(str(page))
+    files = PageFiles(str(page), classmates)
     return [name for name in names if files.find(f"{files.url}/../{name}")]
 
 
-def test_a_page_gets_its_projects_assets_and_none_of_the_readers_other_files(tmp_path, monkeypatch):
-    monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    page = tmp_path / "Documents/course/week5/index.html"
-    page.parent.mkdir(parents=True)
-    (page.parent / "link.txt").symlink_to("../taxes.txt")
-    public = ["index.html", "data.csv", "../sky.jpg", "../models/cow.json", "../../library.js"]
-    private = [".env", "../.git/a.js", "../taxes.txt", "link.txt", "../keys.json", "../../me.jpg"]
-    assert served(page, public + private) == public
-    assert not PageFiles(str(page)).find(f"{ORIGIN}/%2e%2e/%00/far.js")
+@pytest.mark.parametrize(
+    ("page", "public", "private"),
+    [
+        (
+            "Documents/course/week5/a.html",
+            "data.csv ../images/sky.jpg ../models/cow.json ../week4/m.js ../../library.js",
+            ".env ../.git/a.js ../taxes.txt ../keys.json ../exams/scan.png ../../me.jpg "
+            "../../images/me.jpg ../../shop/config.js",
+        ),
+        ("Downloads/a.html", "m.js skin.png models/cow.json", "taxes.pdf keys.json shop/config.js"),
+        ("a.html", "js/m.js", "notes.txt Pictures/me.jpg .ssh/id"),
+        ("week5/a.html", "data.csv ../lib/m.js", "../shop/config.js ../../someone/config.js"),
+    ],
+)
+def test_a_page_gets_none_of_the_readers_other_files(tmp_path, monkeypatch, page, public, private):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
+    public = ["a.html", *public.split()]
+    assert served(tmp_path / "home" / page, public + private.split()) == public
+
+
+def test_neither_a_link_nor_its_own_text_takes_a_page_further(tmp_path):
+    page = tmp_path / "ada/a.html"
+    page.parent.mkdir()
+    page.write_text('<script src="/ada/m.js"></script>')  # as a built site would
+    (page.parent / "link.txt").symlink_to("../marks.csv")
+    (tmp_path / "index.html").touch()
+    assert served(page, ["m.js", "../marks.csv", "link.txt"]) == ["m.js"]
+    files = PageFiles(str(page))
+    assert files.find(f"{ORIGIN}/ada/m.js") == page.with_name("m.js")
+    assert not files.find(f"{ORIGIN}/%2e%2e/%00/..%5Cmarks.csv")
+
+
+def test_in_a_class_a_page_gets_nothing_of_the_others(tmp_path):
+    pages = [tmp_path / name for name in ("ada/a.html", "bob/a.html", "cy.html", "di.html")]
+    names = ["a.html", "data.csv", "../lib/m.js", "../bob/main.js"]
+    assert served(pages[0], names, pages) == names[:3]
+    names = ["cy.html", "skin.png", "lib/m.js", "di.html", "marks.csv", "bob/main.js"]
+    assert served(pages[2], names, pages) == names[:3]
 
 
 def test_a_repository_is_served_from_its_root_however_deep_the_page(tmp_path):
     page = tmp_path / "a/b/c/d/e/index.html"
-    names = ["index.html", "../../../../../cow.obj"]
+    names = ["index.html", "../../../../../models/cow.obj"]
     assert served(page, names) == names[:1]
     (tmp_path / ".git").mkdir()
     assert served(page, names) == names

@@ -5,7 +5,6 @@ import os
 import shutil
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from threading import Thread
 
 from playwright import async_api as playwright
@@ -50,11 +49,8 @@ class Browser:
 
     async def _close(self) -> None:
         async with self._opening:
-            with suppress(playwright.Error):  # it may have crashed
-                if self._browser:
-                    await self._browser.close()
             if self._driver:
-                await self._driver.stop()
+                await self._driver.stop()  # which closes the browser, and removes its profile
 
 
 async def launch(driver: playwright.Playwright) -> playwright.Browser:

@@ -13,7 +13,6 @@ from lighting.tools.capture.browser.visit import Visit
 from lighting.tools.capture.python.readback import culled_winding
 from lighting.tools.capture.snapshot import (
     DTYPES,
-    MAX_ALIKE,
     TRIANGLES,
     Attribute,
     Draw,
@@ -48,35 +47,26 @@ class DrawReader:
                 places.append(Place(file, line, without_secrets(text[:400])))
         return places[0]._replace(callers=tuple(places[1:])) if places else None
 
-    def draws(self, read: Any, summary: Any) -> list[Draw]:
-        """One, or one for each instance that is looked at."""
-        draw, count = self._draw(read, summary), read["parts"][0]["instances"]
-        per_instance = [one for one in read["attributes"] if one["columns"][0].get("divisor")]
-        if count is None and not per_instance:
-            return [draw]
-        names = {one["name"] for one in per_instance}
-        attributes = {name: one for name, one in draw.attributes.items() if name not in names}
-        set_at = {name: place for name in names if (place := draw.attributes[name].place)}
-        draw = replace(draw, attributes=attributes, set_at={**draw.set_at, **set_at})
-        draws = []
-        for instance in _sampled(1 if count is None else count):
-            values = {one["name"]: self._instance_value(one, instance) for one in per_instance}
-            values["gl_InstanceID"] = np.array([instance], "i4")
-            draws.append(replace(draw, uniforms=draw.uniforms | values))
-        return draws
-
     def uniforms(self, listed: list[Any]) -> dict[str, Array]:
         return {one["name"]: self._uniform(one) for one in listed}
 
-    def _draw(self, read: Any, summary: Any) -> Draw:
+    def draw(self, read: Any, summary: Any) -> Draw:
+        """Of one instance, so what is per instance counts as a uniform."""
         place, uniforms = self.place(read["stack"]), self.uniforms(read["uniforms"])
         plain = [one["name"] for one in read["uniforms"] if one["type"] in TYPES and "value" in one]
         unset = [name for name in plain if name not in read["setAt"]]
+        set_at = {name: self.place(stack) for name, stack in read["setAt"].items()}
+        if read["parts"][0]["instances"] is not None:
+            uniforms["gl_InstanceID"] = np.array([read["instance"]], "i4")
         attributes = {}
         for one in read["attributes"]:
             stack = read["pointedAt"].get(str(one["location"]))
             pointed_at = None if stack is None else self.place(stack)
-            attributes[one["name"]] = self._attribute(one["columns"][0], pointed_at)
+            if one["columns"][0].get("divisor"):
+                uniforms[one["name"]] = self._instance_value(one, read["instance"])
+                set_at[one["name"]] = pointed_at
+            else:
+                attributes[one["name"]] = self._attribute(one["columns"][0], pointed_at)
         elements = self._elements(read["parts"])
         winding = culled_winding(read["CULL_FACE_MODE"], read["FRONT_FACE"])
         return Draw(
@@ -97,7 +87,7 @@ class DrawReader:
             has_vertex_array=read["hasVertexArray"],
             unsupported=_unsupported(read, summary, elements),
             is_offscreen=read["isOffscreen"],
-            set_at={name: at for name, stack in read["setAt"].items() if (at := self.place(stack))},
+            set_at={name: at for name, at in set_at.items() if at},
             place=place,
         )
 
@@ -143,11 +133,6 @@ class DrawReader:
             text = f"#version 100\n{text}"
         files = sorted(self._visit.texts.items(), key=lambda file: file[0] != near)
         return ShaderText.find(text.replace("\r\n", "\n"), dict(files))
-
-
-def _sampled(count: int) -> list[int]:
-    later = [2**power - 1 for power in range(32) if MAX_ALIKE < 2**power <= count]
-    return [*range(min(count, MAX_ALIKE)), *later]
 
 
 def _unsupported(read: Any, summary: Any, elements: Elements) -> str:

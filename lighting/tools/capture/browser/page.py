@@ -15,7 +15,7 @@ from lighting.tools.capture.browser.draws import DrawReader
 from lighting.tools.capture.browser.page_files import ORIGIN, first_line
 from lighting.tools.capture.browser.visit import Visit
 from lighting.tools.capture.calls import Traced
-from lighting.tools.capture.snapshot import MAX_DRAWS, Failure, Frame, Refusal, Snapshot
+from lighting.tools.capture.snapshot import Failure, Frame, Refusal, Snapshot
 from lighting.tools.errors import shown_path
 from lighting.tools.gpu.tool_program import SAMPLER, TYPES
 from lighting.tools.messages import pages as messages
@@ -126,26 +126,21 @@ def _frame(reader: DrawReader, take: Any, summary: Any) -> Frame:
     pixels = rows.reshape(height, width, 4)[::-1].copy()
     if not summary["premultipliedAlpha"]:
         pixels[..., :3] = pixels[..., :3] * (pixels[..., 3:] / 255)
-    draws, alike_unread = [], take.get("alikeUnread", 0)
-    for read in take["draws"]:
-        instances = reader.draws(read, summary)
-        draws += instances
-        alike_unread += max((read["parts"][0]["instances"] or 0) - len(instances), 0)
-    started, clock = take["started"], take.get("clock", 0)
+    started, clock = take["started"], take["clock"]
     seconds = max(clock - started["clock"], 0) / 1000
     counted = max(take["pictures"] - max(started["pictures"], 1), 0) / FRAMES_A_SECOND
     label = messages.FRAME(number=round(seconds * FRAMES_A_SECOND))
     return Frame(
         seconds,
         (width, height),
-        draws[:MAX_DRAWS],
+        [reader.draw(read, summary) for read in take["draws"]],
         pixels,
         calls=[Traced(call) for call in take["calls"]] if take["pictures"] > 1 else [],
-        background=tuple(take.get("background", (0, 0, 0, 0))),
+        background=tuple(take["background"]),
         label=messages.SLIDER_MOVED(**take["slider"]) if "slider" in take else label,
         other_seconds=(clock / 1000, counted),
-        alike_unread=alike_unread,
-        unread=take.get("unread", 0) + len(draws[MAX_DRAWS:]),
+        alike_unread=take["alikeUnread"],
+        unread=take["unread"],
     )
 
 

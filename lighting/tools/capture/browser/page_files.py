@@ -5,6 +5,7 @@ Requests for ORIGIN are answered in this process, so no port is opened to other 
 
 import re
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 from urllib.request import url2pathname
@@ -17,9 +18,12 @@ ORIGIN = "http://page.localhost"
 _LEVELS_UP = 3  # tutorials keep their libraries in ../
 _CODE = re.compile(r"\.(m?js|css|wasm|glsl[vf]?|vert|frag|[vf]sh?|vertex|fragment|v?f?shader)")
 _ASSET = re.compile(r"\.(png|jpe?g|gif|webp|bmp|tga|hdr|ktx2?|dds|obj|mtl|gl(tf|b)|ply|stl|dae)")
-_DATA = re.compile(r"\.(json|txt|bin)")  # these may be anything, so their folder must say what
-_ASSET_FOLDER = re.compile(r"(asset|resource|model|shader|texture|obj(ect)?)s?|meshes|geometries")
-_FROM_ROOT = re.compile(r"""(?:src|href)\s*=\s*["']?/([^/"'\s>?#][^"'\s>?#]*)""")
+_DATA = (".json", ".txt", ".bin")  # these may be anything, so their folder must say what
+_LIBRARY = re.compile(
+    r"(asset|resource|model|shader|texture|image|img|obj(ect)?|lib|script|util)s?"
+    r"|meshes|geometries|js|css|common|shared|static"
+)
+_PERSONAL = ("Desktop", "Documents", "Downloads", "OneDrive", "桌面", "文档", "下载")
 
 
 def web_address(page: str) -> str | None:
@@ -42,28 +46,27 @@ def first_line(text: str) -> str:
 
 
 class PageFiles:
-    """It may load all of its own folder, its project's assets, and code from further up."""
+    """The page may be a stranger's, and can send whatever it reads over the network."""
 
-    def __init__(self, page: str) -> None:
+    def __init__(self, page: str, classmates: Sequence[Path] = ()) -> None:
+        """`classmates` are the files of the submissions that are checked with it."""
         path = Path(url2pathname(urlsplit(page).path) if page.startswith("file:") else page)
-        path = path.expanduser().resolve()
-        self.page = (path.is_dir() and page_in(path)) or path
+        self.page = path.expanduser().resolve()
+        if self.page.is_dir():
+            self.page = page_in(self.page) or self.page
         if not self.page.is_file():
-            raise LightingError(messages.NO_PAGE(path=path))
+            raise LightingError(messages.NO_PAGE(path=self.page))
         self.wanted = {self.page}  # served or missing: a save of either changes the page
         self.refused: list[Path] = []
-        self._own = _site_root(self.page) or self.page.parent
-        self._project = _project_root(self.page)
-        above = list(self.page.parents)[: _LEVELS_UP + 1][-1]
-        self._root = min(self._own, self._project, above, key=lambda folder: len(folder.parts))
-        self.url = f"{ORIGIN}/{quote(self.page.relative_to(self._root).as_posix())}"
+        self._others = {other.parent for other in classmates if other != self.page}
+        self._folders = _folders_in_reach(self.page)
+        self.url = f"{ORIGIN}/{quote(self.page.relative_to(self._folders[-1]).as_posix())}"
 
     def find(self, url: str) -> Path | None:
-        """A path such as /app.js may start in the site's root, or any folder above the page."""
-        names = unquote(urlsplit(url).path).replace("\0", "").split("/")
-        bases = [folder for folder in self.page.parents if folder.is_relative_to(self._root)]
-        for base in self._own, *reversed(bases):
-            path = _ignoring_case(base, names).resolve()
+        """A built site's /app.js starts in its root, which may be any folder above the page."""
+        names = re.split(r"[/\\\0]", unquote(urlsplit(url).path))
+        for folder in self._folders:
+            path = _ignoring_case(folder, names).resolve()
             if self._may_serve(path) and not path.is_dir():
                 self.wanted.add(path)
                 if path.is_file():
@@ -73,18 +76,42 @@ class PageFiles:
         return None
 
     def _may_serve(self, path: Path) -> bool:
-        if not path.is_relative_to(self._root):
+        shared = next((one for one in self._folders if one in path.parents), None)
+        if not shared:
             return False
-        # Hidden folders on the way to the page itself are the reader's own choice.
-        shared = next(folder for folder in self.page.parents if path.is_relative_to(folder))
         names, suffix = path.relative_to(shared).parts, path.suffix.lower()
-        if any(name.startswith(".") for name in names):
+        is_anothers = any(shared in one.parents and one in path.parents for one in self._others)
+        if is_anothers or any(name.startswith(".") for name in names):
             return path == self.page
-        if path.is_relative_to(self._own) or _CODE.fullmatch(suffix):
+
+        is_code, is_asset = _CODE.fullmatch(suffix), _ASSET.fullmatch(suffix)
+        is_in_library = len(names) > 1 and _LIBRARY.fullmatch(names[0].lower())
+        if _is_personal(shared) and shared != self.page.parent:
+            return bool(is_code and (is_in_library or len(names) == 1))
+        if is_in_library and (is_code or is_asset or suffix in _DATA):
             return True
-        is_with_assets = any(_ASSET_FOLDER.fullmatch(name.lower()) for name in names[:-1])
-        is_asset = _ASSET.fullmatch(suffix) or (is_with_assets and _DATA.fullmatch(suffix))
-        return bool(is_asset) and path.is_relative_to(self._project)
+        if shared != self.page.parent:
+            return bool(is_code)
+        if _is_personal(shared) or shared in self._others:  # it lies loose among other things
+            return path == self.page or bool(len(names) == 1 and (is_code or is_asset))
+        return True
+
+
+def _is_personal(folder: Path) -> bool:
+    """Whether it holds all sorts of a person's files, and so is no project."""
+    home, temporary = Path.home().resolve(), Path(tempfile.gettempdir()).resolve()
+    return folder.name in (*_PERSONAL, "") or folder == temporary or home.is_relative_to(folder)
+
+
+def _folders_in_reach(page: Path) -> list[Path]:
+    """From its own upwards: a few, or as far as the root of its repository or its site."""
+    folders, top = list(page.parents), _LEVELS_UP
+    for level, folder in enumerate(folders):
+        if _is_personal(folder):
+            break
+        if (folder / ".git").exists() or (folder / "index.html").exists():
+            top = max(top, level)
+    return folders[: top + 1]
 
 
 def _ignoring_case(path: Path, names: list[str]) -> Path:
@@ -93,31 +120,6 @@ def _ignoring_case(path: Path, names: list[str]) -> Path:
         spellings = path.iterdir() if path.is_dir() and not (path / name).exists() else ()
         path = next((one for one in spellings if one.name.lower() == name.lower()), path / name)
     return path
-
-
-def _folders_above(page: Path) -> list[Path]:
-    """The nearest first, and none that holds all of a person's files."""
-    shared = {Path.home(), *Path.home().parents, Path(tempfile.gettempdir()).resolve()}
-    return [folder for folder in page.parents if folder not in shared and folder.parent != folder]
-
-
-def _project_root(page: Path) -> Path:
-    """Its repository, or else a few folders up, but not one such as ~/Documents."""
-    folders = _folders_above(page)
-    repositories = [folder for folder in folders if (folder / ".git").exists()]
-    near = [folder for folder in folders[: _LEVELS_UP + 1] if folder.parent != Path.home()]
-    return [*repositories, *reversed(near), page.parent][0]
-
-
-def _site_root(page: Path) -> Path | None:
-    """A built site names its scripts from its root, which is where they are found."""
-    named = _FROM_ROOT.findall(page.read_text(encoding="utf-8", errors="replace"))
-    scripts = [unquote(name) for name in named if name.endswith((".js", ".mjs", ".css"))]
-    for folder in _folders_above(page):
-        has_index = folder == page.parent or (folder / "index.html").is_file()
-        if has_index and any((folder / name).is_file() for name in scripts if ".." not in name):
-            return folder
-    return None
 
 
 def page_in(folder: Path) -> Path | None:

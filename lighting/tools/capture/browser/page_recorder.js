@@ -11,6 +11,9 @@ const ENUMS = {
   enable: [0], disable: [0], depthFunc: [0], cullFace: [0], drawElements: [2],
 };
 const MODES = ["POINTS", "LINES", "LINE_LOOP", "LINE_STRIP", "TRIANGLES", "TRIANGLE_STRIP", "TRIANGLE_FAN"];
+// Which of the draws that are alike are read, counting from 1.
+const upTo = last => Array.from({ length: last }, (_, index) => index + 1);
+const SAMPLED = [...upTo(MAX_ALIKE), ...upTo(30).map(power => 2 ** power).filter(nth => nth > MAX_ALIKE)];
 const CLEAR_BITS = ["COLOR_BUFFER_BIT", "DEPTH_BUFFER_BIT", "STENCIL_BUFFER_BIT"];
 const DRAW = /^(draw|multiDraw)(Arrays|Elements|RangeElements)/, UNIFORM = /^uniform(\d|Matrix)/;
 // Asking for errors waits for the GPU, so only calls that a learner may get wrong are asked about.
@@ -38,7 +41,7 @@ class Recorder {
   notFound = {};
   setup = null;  // the calls up to the first draw
   calls = [];
-  picture = { draws: [], calls: [], isShown: true };  // the latest
+  picture = { ...this.emptyPicture(), isShown: true };  // the latest
   pictures = 0;  // with a draw in them
   started = { clock: 0, pictures: 0 };  // when it began to turn
 
@@ -89,12 +92,16 @@ class Recorder {
     return error;
   }
 
-  // We keep the drawing buffer so as to read it, and so must clear it when the browser would.
-  beginPicture() {
-    this.picture = {
+  emptyPicture() {
+    return {
       draws: [], calls: this.calls, drawCalls: 0, alike: new Map(), alikeUnread: 0, unread: 0, clock: elapsed(),
       background: [0, 0, 0, 0], depthClearedTo: this.preserves && this.pictures ? null : 1,
     };
+  }
+
+  // We keep the drawing buffer so as to read it, and so must clear it when the browser would.
+  beginPicture() {
+    this.picture = this.emptyPicture();
     this.joinable = null;
     if (reading && !this.preserves) clearCanvas(this.gl);
   }
@@ -199,13 +206,13 @@ class Recorder {
     const attributes = program.attributes.map(one => readAttribute(gl, one, this.made.vertexAttribDivisor));
     const programName = this.labels.get(program.handle);
     const likeness = hasTriangles ? JSON.stringify([at, programName, elements, attributes]) : "points and lines";
-    const nth = (picture.alike.get(likeness) ?? 0) + 1;
-    picture.alike.set(likeness, nth);
-    const isSampled = nth <= MAX_ALIKE || Number.isInteger(Math.log2(nth));
-    if (!isSampled || picture.draws.length >= MAX_DRAWS) {
-      if (hasTriangles) picture[isSampled ? "unread" : "alikeUnread"]++;
-      return;
-    }
+    const before = picture.alike.get(likeness) ?? 0, count = Math.max(elements.instances ?? 1, 0);
+    picture.alike.set(likeness, before + count);
+    const sampled = SAMPLED.filter(nth => before < nth && nth <= before + count);
+    const chosen = sampled.slice(0, MAX_DRAWS - picture.draws.length);
+    if (hasTriangles) picture.alikeUnread += count - sampled.length;
+    if (hasTriangles) picture.unread += sampled.length - chosen.length;
+    if (!chosen.length) return;
     const draw = {
       vertex: program.vertex, fragment: program.fragment, parts: [elements], attributes, stack: at, isOffscreen,
       uniforms: program.uniforms.map(one => readUniform(gl, program, one)),
@@ -213,7 +220,7 @@ class Recorder {
       viewport: [...gl.getParameter(gl.VIEWPORT)], depthClearedTo: isOffscreen ? 1 : picture.depthClearedTo,
       hasVertexArray: !this.made.createVertexArray || Boolean(this.vertexArray), ...readSwitches(gl),
     };
-    picture.draws.push(draw);
+    for (const nth of chosen) picture.draws.push({ ...draw, instance: nth - before - 1 });
     if (name === "drawArrays" && hasTriangles) this.joinable = draw;
   }
 

@@ -6,9 +6,10 @@ import mimetypes
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from playwright.async_api import Browser, Error, Page, Request, Response, Route
 
@@ -38,8 +39,9 @@ class Visit:
         clicks: Sequence[str] = (),
         canvas: str | None = None,
         moves_sliders: bool = False,
+        classmates: Sequence[Path] = (),
     ) -> None:
-        self.files = None if web_address(address) else PageFiles(address)
+        self.files = None if web_address(address) else PageFiles(address, classmates)
         self._url = self.files.url if self.files else str(web_address(address))
         self._seconds, self._patience = seconds, seconds / 3
         self.clicks, self.canvas, self._moves_sliders = clicks, canvas, moves_sliders
@@ -121,19 +123,11 @@ class Visit:
     async def _new_page(self, browser: Browser) -> Page:
         from lighting.tools.capture.snapshot import MAX_ALIKE, MAX_DRAWS  # slow: it loads OpenGL
 
-        address = urlsplit(self._url)
-        login: Any = address.username and {
-            "username": unquote(address.username),
-            "password": unquote(address.password or ""),
-            "origin": f"{address.scheme}://{address.netloc.rpartition('@')[2]}",
-        }
         page = await browser.new_page(
-            viewport={"width": 800, "height": 600},
-            service_workers="block",
-            http_credentials=login or None,
+            viewport={"width": 800, "height": 600}, service_workers="block"
         )
         page.set_default_timeout(0)  # one limit covers the whole visit
-        page.on("requestfailed", self._on_failure)
+        page.on("requestfailed", self._note_missing)
         page.on("response", self._on_response)
         session = await page.context.new_cdp_session(page)  # only this tells a syntax error's line
         session.on("Runtime.exceptionThrown", self._on_exception)
@@ -152,12 +146,9 @@ class Visit:
         where = f"{details.get('url')}:{details['lineNumber'] + 1}:0"
         self.script_errors.append((first_line(text), frames or where))
 
-    def _on_failure(self, request: Request) -> None:
-        if request.failure != "net::ERR_ABORTED":  # as the page no longer wants it
-            self._note_missing(request)
-
     def _note_missing(self, request: Request) -> None:
-        if request.resource_type in (*_TEXTS, "image") and "favicon" not in request.url:
+        is_wanted = request.failure != "net::ERR_ABORTED" and "favicon" not in request.url
+        if is_wanted and request.resource_type in (*_TEXTS, "image"):
             self.missing.append(without_secrets(request.url))
 
     async def _on_response(self, reply: Response) -> None:
@@ -186,4 +177,6 @@ class Visit:
     def _keep_text(self, url: str, name: str, body: bytes) -> None:
         self._names[without_secrets(url)] = name
         if len(body) < _MAX_TEXT_BYTES:
-            self.texts[name] = body.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+            self.texts[name] = TextIOWrapper(
+                BytesIO(body), json.detect_encoding(body), "replace"
+            ).read()
