@@ -1,5 +1,6 @@
 """Takes a submission to its verdict. The program starts first, and the judge loads meanwhile."""
 
+import time
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -13,6 +14,7 @@ from lighting.tools.cli import reports
 from lighting.tools.cli.submission import Submission
 from lighting.tools.errors import LightingError, describe
 from lighting.tools.messages import commands as messages
+from lighting.tools.watch import Watch
 
 if TYPE_CHECKING:
     from lighting.tools.capture.browser.chromium import Browser
@@ -29,7 +31,7 @@ class Checker(ExitStack):
         super().__init__()
         self._arguments = arguments
         self.seconds: float = arguments.timeout or reports.DEFAULT_SECONDS
-        self.files: list[Path] = []  # that the last submission read
+        self.watch = Watch([])  # on the files that the last submission read
         self._replay: Replay | None = None
 
     @cached_property
@@ -44,11 +46,12 @@ class Checker(ExitStack):
 
     def check(self, submission: Submission, visit: "Visit | None" = None) -> "Verdict":
         """`visit` is given for a page that another process has opened."""
-        target = Path(submission.target)
-        self.files = self.files or [target]
+        started_ns, target = time.time_ns(), Path(submission.target)
+        self.watch = Watch(self.watch.paths or [target])  # in case it gives no snapshot
         try:
             snapshots = self._capture(submission, visit)
-            self.files = [Path(file) for one in snapshots.values() for file in one.files]
+            read = [Path(file) for one in snapshots.values() for file in one.files]
+            self.watch = Watch(read, started_ns)
             return _merged({name: self._judge(target, one) for name, one in snapshots.items()})
         except Exception as error:
             if self._arguments.debug or isinstance(error, LightingError | OSError):

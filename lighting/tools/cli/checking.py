@@ -15,7 +15,7 @@ from lighting.tools.cli.commands import OUT
 from lighting.tools.cli.submission import find_submission
 from lighting.tools.errors import LightingError, describe, say, warn
 from lighting.tools.messages import commands as messages
-from lighting.tools.watch import LOOK_SECONDS, Watch
+from lighting.tools.watch import LOOK_SECONDS
 
 if TYPE_CHECKING:
     from lighting.tools.check.verdict import Verdict
@@ -69,14 +69,11 @@ def _check_once(checker: Checker, paths: list[str], arguments: Namespace) -> int
 
 
 def _watch(checker: Checker, paths: list[str], arguments: Namespace) -> NoReturn:
-    started_ns = time.time_ns()
     _check_once(checker, paths, arguments)  # what fails now is the command's, and no save mends it
     while True:
-        watch = Watch(checker.files, started_ns)
         warn(messages.WATCHING())
-        while not watch.saved():
+        while not checker.watch.saved():
             time.sleep(LOOK_SECONDS)
-        started_ns = time.time_ns()
         if not arguments.json:
             say(f"\n{messages.SAVED_AT(time=time.strftime('%X'))}\n")
         try:

@@ -216,8 +216,8 @@ def test_chinese_paths_on_a_terminal_that_is_not_utf_8(lighting, tmp_path):
         )
         assert (result.returncode, result.stderr) == (0, "")
         assert rgb(tmp_path / "图 片/光.png").shape == (300, 300, 3)
-        for command in "trace point --setup", "probe point 9 9", "compare point", "render --help":
-            assert lighting(command, env=environment).returncode == 0
+    for command in "trace point --setup", "probe point 9 9", "compare point", "render --help":
+        assert lighting(command, env=ascii_only).returncode == 0
 
 
 def test_a_closed_pipe_is_quiet_and_keeps_the_verdict(lighting):
