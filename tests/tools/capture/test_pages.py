@@ -395,7 +395,7 @@ def test_in_a_class_a_page_gets_nothing_of_the_others(tmp_path):
     pages = [tmp_path / name for name in ("ada/a.html", "bob/a.html", "cy.html", "di.html")]
     names = ["a.html", "data.csv", "../lib/m.js", "../bob/main.js"]
     assert served(pages[0], names, pages) == names[:3]
-    names = ["cy.html", "skin.png", "lib/m.js", "di.html", "marks.csv", "bob/main.js"]
+    names = ["cy.html", "cow.json", "lib/m.js", "di.html", "marks.csv", "bob/main.js"]
     assert served(pages[2], names, pages) == names[:3]
 
 

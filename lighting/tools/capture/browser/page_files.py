@@ -77,24 +77,25 @@ class PageFiles:
 
     def _may_serve(self, path: Path) -> bool:
         shared = next((one for one in self._folders if one in path.parents), None)
-        if not shared:
-            return False
+        if not shared or path == self.page:
+            return path == self.page
         names, suffix = path.relative_to(shared).parts, path.suffix.lower()
         is_anothers = any(shared in one.parents and one in path.parents for one in self._others)
         if is_anothers or any(name.startswith(".") for name in names):
-            return path == self.page
+            return False
 
-        is_code, is_asset = _CODE.fullmatch(suffix), _ASSET.fullmatch(suffix)
-        is_in_library = len(names) > 1 and _LIBRARY.fullmatch(names[0].lower())
-        if _is_personal(shared) and shared != self.page.parent:
-            return bool(is_code and (is_in_library or len(names) == 1))
+        is_code, is_asset = bool(_CODE.fullmatch(suffix)), bool(_ASSET.fullmatch(suffix))
+        is_loose, is_own = len(names) == 1, shared == self.page.parent
+        is_in_library = not is_loose and bool(_LIBRARY.fullmatch(names[0].lower()))
+        if _is_personal(shared) and not is_own:
+            return is_code and (is_loose or is_in_library)
         if is_in_library and (is_code or is_asset or suffix in _DATA):
             return True
-        if shared != self.page.parent:
-            return bool(is_code)
-        if _is_personal(shared) or shared in self._others:  # it lies loose among other things
-            return path == self.page or bool(len(names) == 1 and (is_code or is_asset))
-        return True
+        if _is_personal(shared):
+            return is_loose and (is_code or is_asset)
+        if is_own and shared in self._others:  # a class's folder, where marks may be kept
+            return is_loose and (is_code or is_asset or suffix == ".json")
+        return is_own or is_code
 
 
 def _is_personal(folder: Path) -> bool:
