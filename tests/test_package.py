@@ -77,6 +77,10 @@ def test_make_run_in_a_fresh_clone(gl_context, clone):
         "directional.gif",
         "point.gif",
     ]
+    # No extra is installed here.
+    assert "match" in run("make", "compare", cwd=clone)
+    for command in "copy point mine", "check mine point", "probe mine 150 150", "trace mine":
+        run(".venv/bin/lighting", *command.split(), cwd=clone)
 
 
 def test_make_says_which_python_it_needs_before_it_builds_anything(clone, tmp_path):

@@ -70,7 +70,8 @@ class Paths:
             behind = [
                 names.union(*(step.reads for step in self._flow.into(names))) for names in reads
             ]
-            colours = {one.name for one in shader.variables if one.type in ("vec3", "vec4")}
+            colours: set[Name] = {one.name for one in shader.variables if "vec" in one.type}
+            colours |= {step.target for step in self._flow.steps if "vec" in step.type}
             shared = (behind[0] & behind[1] & colours) - geometry
             if shader.text(sign) == "*" and shared and bool(reads[0] & lit) != bool(reads[1] & lit):
                 yield _rewrite(shader, node, f"{shader.text(left)} + {shader.text(right)}")

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from lighting.tools.capture.replay import Forced, Replay, present, variant
 from lighting.tools.capture.snapshot import Draw
 from lighting.tools.check.roles import TRIALS, differ, made_up_vertices
-from lighting.tools.glsl.notes import COLOUR, Dot
+from lighting.tools.glsl.notes import COLOUR, Dot, Variant
 from lighting.tools.vectors import Array, dots, lengths, transform, unit
 
 VISIBLE = 2 / 255  # a change of colour that rounding cannot explain
@@ -29,6 +29,7 @@ class Light:
     normal_map: Array  # 3×4, from that attribute to the normal, but for a scale
     way_map: Array | None  # from the position to the way to the light, if a matrix does that
     is_two_sided: bool
+    feeds_a_dot: bool
     normals: Array  # NaN where this call does not run
     ways: Array
     products: Array  # what the call gives
@@ -82,6 +83,12 @@ class Light:
     def is_gradual(self) -> bool:
         """As diffuse light is. A highlight comes late, and a test of the sign comes all at once."""
         return self.rise(1, 0.25) > VISIBLE / 2 and self.rise(0.5) > self.rise(1) / 3
+
+    def repeats(self, other: "Light") -> bool:
+        """It takes the same cosine again to make a vector, as a written-out `reflect` does."""
+        if not self.feeds_a_dot or other.feeds_a_dot:
+            return False
+        return np.allclose(abs(self.cosines), abs(other.cosines), atol=_FITS, equal_nan=True)
 
     @property
     def lacks_ambient(self) -> bool:
@@ -137,6 +144,7 @@ def find_lights(
                 is_two_sided=bool(
                     (signs < 0).any() and np.linalg.cond(normal_map[:, :3]) < 1 / _FITS
                 ),
+                feeds_a_dot=_feeds_a_dot(variant(draw), dot),
                 normals=arguments[side, :count, :3],
                 ways=arguments[1 - side, :count, :3],
                 products=np.nansum(arguments[0, :count] * arguments[1, :count], axis=1),
@@ -146,6 +154,13 @@ def find_lights(
             break
     # A ball's position can stand for its normal. Beside a real normal, that is a spot's cone.
     return [light for light in found if light.attribute != position] or found
+
+
+@lru_cache(maxsize=256)
+def _feeds_a_dot(shaders: Variant, dot: Dot) -> bool:
+    shader = shaders.shaders[0 if dot.in_vertex_shader else 1]
+    others = [one for one in shaders.dots if one.in_vertex_shader == dot.in_vertex_shader]
+    return any(shaders.flow.reaches(shader, dot.node, one.node) for one in others if one != dot)
 
 
 def _response(replay: Replay, draw: Draw, vertices: dict[str, Array], dot: Dot, call: int) -> Array:

@@ -11,8 +11,9 @@ from lighting.tools.capture.snapshot import Attribute, Draw, Elements
 from lighting.tools.vectors import Array, dots, face_normals, lengths, unit
 
 GOOD_FIT = 0.95  # the mean cosine between normals and faces; a ball of 12 × 6 faces has this
-_CLEARLY_BETTER = 0.1  # another reading must gain this much
+_CLEARLY_BETTER = 0.2  # another reading must gain this much
 _FEWEST_TRIANGLES = 4  # a solid's; with fewer, some reading will fit by chance
+_STRAYS_ALLOWED = 0.1  # the share of a draw's vertices that may lie past the end of a buffer
 _MOST_TRIANGLES = 120  # that a fit looks at
 
 
@@ -33,6 +34,15 @@ class Mesh(NamedTuple):
             return 0
         normals = unit(corners_of(self.normal, triangles))
         return float(abs(dots(normals, faces[:, None]))[has_area].mean())
+
+    def best_cosines(self) -> Array:
+        """For each vertex, between its normal and the face that this fits best."""
+        triangles = self.elements.triangles
+        faces = face_normals(corners_of(self.position, triangles))
+        cosines = abs(dots(unit(corners_of(self.normal, triangles)), faces[:, None]))
+        best = np.zeros(int(triangles.max()) + 1)
+        np.maximum.at(best, triangles, cosines)
+        return best
 
     def read_rightly(self) -> "Mesh | None":
         """The reading that changes least, of those that fit clearly better than this one."""
@@ -78,8 +88,13 @@ def layouts(attribute: Attribute, needed: int) -> Iterator[Attribute]:
 
 
 def overruns(attribute: Attribute, elements: Elements) -> bool:
-    is_past_end = attribute.enabled and elements.indices.max(initial=0) >= len(attribute.table)
-    return bool(is_past_end or len(elements.indices) < elements.count)
+    """By more than the odd vertex, which a loop that is off by one adds, to no effect."""
+    past_end = (
+        np.count_nonzero(elements.indices >= len(attribute.table)) if attribute.enabled else 0
+    )
+    return (
+        int(past_end) > _STRAYS_ALLOWED * elements.count or len(elements.indices) < elements.count
+    )
 
 
 def overlap(one: Attribute, other: Attribute) -> bool:

@@ -82,7 +82,7 @@ def best_fit(view: View, light: Light) -> Fit:
 def _unlikelihood(fit: Fit) -> tuple[bool, ...]:
     """If the two vectors fit two placements, the one that has not been left unturned is meant."""
     fits_neither = min(fit.normal_error, fit.way_error) > SAME_WAY
-    is_unturned = not fit.view.pose.has_model and alike(fit.placement, np.eye(3))
+    is_unturned = not fit.view.pose.has_model and alike(rotation_of(fit.placement), np.eye(3))
     return fits_neither, is_unturned, not is_rigid(fit.placement), fit.way_error > SAME_WAY
 
 

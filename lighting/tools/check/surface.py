@@ -15,7 +15,7 @@ from lighting.tools.check.roles import differ, made_up_vertices
 from lighting.tools.check.samples import samples_at
 from lighting.tools.check.view import View
 from lighting.tools.glsl.notes import CLIP, COLOUR, PICK
-from lighting.tools.vectors import Array, dots, lengths, unit
+from lighting.tools.vectors import Array, dots, unit
 
 # Shares of what shows of an object. Scanned meshes have a few bad faces, and edges flicker.
 _FLAWS_ALLOWED = 0.1
@@ -113,9 +113,8 @@ def nearest_shows(views: list[View]) -> Iterator[Fault]:
             continue  # what is see-through is meant to show its far side
         if not draw.depth_writes and any(other.depth_writes for other in _sharing_its_buffer(view)):
             continue  # another pass has laid its depth down
-        z, w = view.pose.object_to_clip[2:]
         is_tested = draw.depth_test and draw.has_depth_buffer and draw.depth_writes
-        if is_tested and view.pose.is_perspective and lengths(unit(z) - unit(w)) < 1e-6:
+        if is_tested and _has_no_near_plane(view.pose):
             yield Fault(view, subject="near plane")
         elif is_tested and draw.depth_cleared_to is None:
             moves = any(differ(view.pose.object_to_clip, one.pose.object_to_clip) for one in views)
@@ -133,6 +132,12 @@ def nearest_shows(views: list[View]) -> Iterator[Fault]:
         )
         if (abs(drawn - nearest) > _SAME_DEPTH).sum() > _HIDDEN_ALLOWED * present(nearest).sum():
             yield Fault(last[-1], subject="test")
+
+
+def _has_no_near_plane(pose: Pose) -> bool:
+    """Then z and w are the same, to the last bit."""
+    matrix = pose.chain[0] if pose.chain else pose.object_to_clip
+    return pose.is_perspective and np.allclose(matrix[2], matrix[3], rtol=1e-7, atol=0)
 
 
 def front_is_not_culled(views: list[View]) -> Iterator[Fault]:
@@ -187,10 +192,13 @@ def bad_normals(view: View, attribute: str) -> Array:
     corners = unit(np.nan_to_num(view.samples.corners[attribute][..., :3]))
     cosines = dots(corners, view.object_faces[:, None])
     is_flat = np.ptp(corners, axis=1).max(axis=1) < SAME_WAY
-    sides = np.sign(cosines.sum(axis=1))
-    leans = (cosines * sides[:, None]).min(axis=1) < np.where(
-        is_flat, _FLAT_LEANS_TO, _SMOOTH_LEANS_TO
-    )
+    least = (cosines * np.sign(cosines.sum(axis=1, keepdims=True))).min(axis=1)
+    leans = least < np.where(is_flat, _FLAT_LEANS_TO, _SMOOTH_LEANS_TO)
+    if leans.mean() > _FLAWS_ALLOWED and view.mesh:
+        # On rough ground, a vertex that is shared may follow another of its faces.
+        indices = view.samples.corners["lighting_index"][..., 0].astype(int)
+        is_stray = view.mesh.best_cosines()[indices].min(axis=1) < _FLAT_LEANS_TO
+        leans &= is_stray | (least < -_FLAT_LEANS_TO)
     inward = _inward(view, attribute)
     is_partly_inward = inward.mean() > _FLAWS_ALLOWED and not is_inside_out(view, attribute)
     # A sheet may be seen from either side.

@@ -15,6 +15,7 @@ from lighting.tools.check.fault import Fault
 from lighting.tools.check.motion import swings_round_the_eye
 from lighting.tools.check.pose import Pose, is_projection
 from lighting.tools.check.repair import Repair, by_rewrites, on_its_mesh
+from lighting.tools.check.roles import Link
 from lighting.tools.check.running import never_fed, never_set
 from lighting.tools.check.verdict import cause_of, listed, numbers_text
 from lighting.tools.check.view import View
@@ -95,8 +96,14 @@ def _transposed(view: View) -> Iterator[Repair]:
 
 def transposing(view: View, names: list[str]) -> Repair:
     def apply(one: View) -> Draw:
+        if any(one.draw.set_at.get(name) != view.draw.set_at.get(name) for name in names):
+            return one.draw  # other lines send its matrices
         return one.draw.with_uniforms({name: one.draw.uniforms[name].T for name in names})
 
+    if all(Link(name, is_transposed=True) in view.roles.chain for name in names):
+        place = places.in_shader(view.draw, *reading(variant(view.draw).flow.placing, names)[0])
+        cause = cause_of(mistakes.FROM_THE_RIGHT, place, matrices=listed(names))
+        return Repair(cause, apply, is_guess=True)  # it transposes them for the normals too
     place = places.upload(view.draw, *names)
     return Repair(cause_of(mistakes.TRANSPOSED, place, matrices=listed(names)), apply)
 

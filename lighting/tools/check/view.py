@@ -160,7 +160,8 @@ class View:
         falling = [one for one in active if one.rise(1, 0.25) < 0]
         if any(one.is_gradual for one in active):
             darkening = [one for one in falling if self._from_the_eye(one) > _ROUGHLY_AT_THE_EYE]
-            return [one for one in active if one.is_gradual or one in darkening]
+            shading = [one for one in active if one.is_gradual or one in darkening]
+            return [one for one in shading if not any(map(one.repeats, shading))]
         return [one for one in active if one not in falling or self._from_the_eye(one) > SAME_WAY]
 
     @cached_property

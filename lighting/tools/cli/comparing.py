@@ -23,10 +23,8 @@ def compare(arguments: Namespace) -> int:
     if page is not None:
         visit = reports.visit(page, arguments.canvas, arguments.click, arguments.timeout)
 
-    from lighting.tools.capture.browser.page import canvases_of
     from lighting.tools.capture.replay import Replay
     from lighting.tools.compare.compare_lesson import compare_lesson
-    from lighting.tools.compare.compare_page import compare_page
     from lighting.tools.compare.comparison import as_text, overall_word
     from lighting.tools.gpu.offscreen import offscreen_context
     from lighting.tools.report import report
@@ -35,6 +33,10 @@ def compare(arguments: Namespace) -> int:
         if visit is None:
             results = [compare_lesson(settings, replay) for settings in all_settings]
         else:
+            # These need the browser extra.
+            from lighting.tools.capture.browser.page import canvases_of
+            from lighting.tools.compare.compare_page import compare_page
+
             source, is_named = without_secrets(page), bool(arguments.lesson)
             results = compare_page(canvases_of(visit), source, all_settings[0], is_named, replay)
     report.write_comparisons(path, reports.typed_command(arguments.words), results)

@@ -63,6 +63,13 @@ class Flow:
                 return sorted(found, key=lambda step: step.order)
             found += more
 
+    def reaches(self, shader: Shader, node: Node, later: Node) -> bool:
+        """Whether the value of one expression goes into another of the same shader."""
+        reads = {name_of(shader, name) for name in descendants(later, "identifier")}
+        return _holds(later, node) or any(
+            step.target in reads for step in self.out_of(shader, node)
+        )
+
 
 def name_of(shader: Shader, identifier: Node) -> Name:
     variable, parent = shader.resolve(identifier), identifier.parent

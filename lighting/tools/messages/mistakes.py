@@ -179,6 +179,11 @@ TRANSPOSED = mistake(
     "the shader gets {matrices} with rows for columns",
     "GL reads column by column: flip the call's transpose flag, or transpose what you send",
 )
+FROM_THE_RIGHT = mistake(
+    "matrix-transposed",
+    "the position stands on the left of {matrices}, which then act as their transposes",
+    "write `matrix * position`, or else send them transposed",
+)
 ORDER = mistake("matrix-order", "{matrices} act in the wrong order", _ORDER)
 PROJECTION_FIRST = mistake(
     "matrix-order", "in `{matrix}` the projection acts first, and not last", _ORDER
@@ -373,7 +378,7 @@ FROM_BELOW = mistake(
 SENT_UPWARD = mistake(
     "light-reversed",
     "`{name}` points up, so the light comes from below",
-    "send the way that the light travels, as the shader negates it",
+    "send the way that the light travels, or else drop the shader's minus",
 )
 
 # The cosine, and the colour

@@ -224,6 +224,7 @@ PHONG_CLASS = {
 GEM = {
     "right": [""],
     "unchecked": ["spin * facing => facing"],
+    "attribute": ["0, data) => 0, data[:12].tolist())"],
     "normals-data": ["np.repeat(np.array(signs => np.tile(np.array(signs && 3, axis=0) => (3, 1))"],
 }
 

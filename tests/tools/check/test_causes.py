@@ -251,3 +251,33 @@ def test_an_outline_and_a_depth_pass_are_no_mistakes(replay):
     snapshot.frames[0].draws = [outline, depth_pass, equal]
     verdict = judge(snapshot, replay)
     assert verdict.word == "right", verdict.as_text()
+
+
+def test_a_reflection_written_out_is_no_second_light(verdict_of):
+    edits = "vec4(shade, 1.0) => vec4(shade + pow(max(dot(normalize(viewer - spot), normalize(2.0 * dot(n, toLamp) * n - toLamp)), 0.0), 2.0), 1.0)"
+    for eye in (2, 2, 5), (-3, 1, 2), (3, -2, 1):
+        verdict = verdict_of(edits, eye=eye)
+        assert "lights: 1" in verdict.summary
+        assert verdict.word == "right", verdict.as_text()
+
+
+def test_a_position_on_the_left_of_its_matrices(verdict_of):
+    edits = "lens * camera * pose * vec4(corner, 1.0) => vec4(corner, 1.0) * whole && mat4 lens, => mat4 whole,"
+    (cause,) = verdict_of(edits).causes
+    assert cause.kind == "matrix-transposed"
+    assert "write `matrix * position`" in cause.help
+    assert "gl_Position" in cause.place.text
+
+
+def test_multiplied_terms_that_share_a_local_colour(verdict_of):
+    edits = "vec3 shade = paint * (0.15 + 0.8 * glow) => vec3 red = vec3(1, 0.2, 0.2);\n    vec3 shade = (0.15 * red) * (glow * red)"
+    (cause,) = verdict_of(edits).causes
+    assert "write `(0.15 * red) + (glow * red)`" in cause.help
+
+
+def test_one_vertex_too_many_is_no_overrun(replay):
+    snapshot = Program().snapshot()
+    (draw,) = snapshot.frames[0].draws
+    snapshot.frames[0].draws = [replace(draw, elements=replace(draw.elements, count=37))]
+    verdict = judge(snapshot, replay)
+    assert (verdict.word, verdict.notes) == ("right", [])

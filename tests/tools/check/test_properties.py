@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from lighting.tools.check.judge import judge
@@ -64,5 +64,8 @@ def test_a_seeded_mistake_keeps_its_kind(replay, edits, kind, program):
             "pose * vec4(corner, 1.0)).xyz => mat4(1)",
             "pose * vec4(corner, 1.0)).xyz => pose * inverse(pose)",
         )
+    if kind == "position-stale":
+        # One matrix does not tell where the world is, so names decide: see test_causes.py.
+        assume(program.style != "one matrix")
     verdict = judge(replace(program, edits=edits).snapshot(), replay)
     assert answer(verdict) == kind, verdict.as_text()

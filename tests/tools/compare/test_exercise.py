@@ -168,7 +168,7 @@ def test_an_exercise_that_draws_another_picture_is_wrong(check, tmp_path, mistak
 @pytest.mark.parametrize(
     ("file", "old", "new", "said"),
     [
-        ("directional", "vec3(0, -1, 0))", "vec3(0))", "`lightDirection` is (0, 0, 0)"),
+        ("directional", "vec3(0, -1, 0))", "vec3(0))", "`lightDirection` holds only zeros"),
         ("directional.frag", "Strength), 1.0)", "Strength), 0.0)", ", 0, 0, 0) in RGBA"),
         ("point.vert", "Color;\n}", "Color; v_Color = a_Color; }", "step 4 of 6"),
         ("point", SEND_MATRICES[0], "", "step 5 of 6"),

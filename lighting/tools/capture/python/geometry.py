@@ -39,6 +39,7 @@ class Geometry:
     def __init__(self) -> None:
         self.has_bindings = False  # whether the program lays vertices out as OpenGL 4.3 allows
         self.constant_at_0: tuple[float, ...] = UNFED
+        self.pointers: dict[int, Any] = {}  # by location, as the program last gave them
         self.up_to_date: set[int] = set()  # clear it whenever a buffer may have changed
         self._buffers: dict[int, Array] = {}
         self._elements: dict[DrawCall, Elements] = {}
@@ -68,6 +69,8 @@ class Geometry:
         if not buffer and offset > _LOWEST_ADDRESS and len(elements.indices):
             width = size * np.dtype(dtype).itemsize
             length = int(elements.indices.max()) * (stride or width) + width
+            if isinstance(array := self.pointers.get(location), list | tuple | np.ndarray):
+                length = min(length, np.size(array) * np.dtype(dtype).itemsize)
             data = np.frombuffer(string_at(offset, length), np.uint8)  # the program's own memory
             offset = 0
         normalized = bool(layout(location, "ARRAY_NORMALIZED"))

@@ -234,6 +234,7 @@ class Watcher:
 
     def _pointer(self, function: str, location: int, *rest: Any) -> None:
         self._geometry.up_to_date.clear()  # OpenGL.arrays.vbo fills buffers by calls we do not see
+        self._geometry.pointers[int(location)] = rest[-1]
         if self.reads:
             self._pointed_by[ask(GL.GL_VERTEX_ARRAY_BINDING), int(location)] = learners_stack()
             self.refusals.note_int_offset(function, rest[-1])
