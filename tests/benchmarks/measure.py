@@ -100,7 +100,7 @@ def chromium(site, **query):
             f"--app=http://127.0.0.1:{server.server_port}/page.html?{urlencode(query)}",
             f"--user-data-dir={profile}",
             f"--window-size={min(query['width'], 800) + 40},{min(query['height'], 600) + 80}",
-            *["--no-sandbox"] * (os.geteuid() == 0),
+            *(["--no-sandbox"] if os.geteuid() == 0 else []),
             *("--no-first-run", "--disable-background-networking", "--disable-component-update"),
             *("--disable-sync", "--disable-quic", "--use-gl=angle", "--use-angle=swiftshader"),
         ]

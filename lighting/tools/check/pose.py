@@ -9,9 +9,8 @@ import numpy as np
 
 from lighting.tools.vectors import Array, lengths, transform, unit
 
-SAME_WAY = (
-    0.03  # between unit vectors, about 2°: hand-written matrices round to two or three digits
-)
+# Between unit vectors, about 2°: hand-written matrices round to two or three digits.
+SAME_WAY = 0.03
 _ZERO = 1e-5  # of a matrix's largest entry; 32-bit floats leave this much
 
 

@@ -19,7 +19,6 @@ _STRETCH_AND_TURN = _STRETCH_AND_TURN @ np.array(glm.rotate(0.5, glm.vec3(3, 1, 
 
 
 def summary(views: list[View]) -> str:
-    """`views` has one for each draw, also where two are alike."""
     lit = [view for view in views if view.lights]
     lights = {(view.program, light.key) for view in lit for light in view.lights}
     return mistakes.RIGHT(

@@ -44,10 +44,8 @@ def check_all(paths: list[str], arguments: Namespace) -> Generator["Verdict", No
             submission, visit = find_submission(path), None
             if submission.kind == "page":
                 with one_browser:
-                    browser, visit = (
-                        checker.browser,
-                        checker.new_visit(submission.target, classmates),
-                    )
+                    browser = checker.browser
+                    visit = checker.new_visit(submission.target, classmates)
                 browser.start(visit.run).result()
             return worker.check(submission, visit, _HUNG * checker.seconds)
         except Exception as error:

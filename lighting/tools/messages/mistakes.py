@@ -357,7 +357,7 @@ LIGHT_RIDES = mistake(
 )
 FROM_THE_BULB = mistake(
     "light-reversed",
-    "`{old}` makes `{way}` point away from the bulb, and not to it",
+    "`{way}` points away from the bulb, and not to it",
     "write `{new}`",
 )
 COSINE_NEGATED = mistake(
