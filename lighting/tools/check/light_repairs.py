@@ -22,6 +22,8 @@ from lighting.tools.glsl.tree import child, descendants
 from lighting.tools.messages import mistakes
 from lighting.tools.vectors import lengths
 
+_BOTH_NORMALISED = "dot(normalize({0}), normalize({1}))"
+
 
 def unlit(fault: Fault) -> Iterator[Repair]:
     view, draw = fault.view, fault.view.draw
@@ -138,10 +140,19 @@ def not_unit(fault: Fault) -> Iterator[Repair]:
     facts = {"vector": light.names[side], "length": f"{all_lengths[side, sample]:.3g}"}
     steps = paths.last_steps(paths.way if side else paths.normal)
     yield from by_rewrites(fault, edits.wrapped(steps, "normalize({})"), mistakes.NOT_UNIT, **facts)
-    both = edits.with_arguments([paths.dot], "dot", "dot(normalize({0}), normalize({1}))")
+    both = edits.with_arguments([paths.dot], "dot", _BOTH_NORMALISED)
     yield from by_rewrites(fault, both, mistakes.NOT_UNIT, **facts)
     normal, way = light.names
     yield Repair(cause_of(mistakes.NOT_A_COSINE, paths.place, normal=normal, way=way))
+
+
+def shortened(fault: Fault) -> Iterator[Repair]:
+    view, light = fault.view, fault.light
+    assert light
+    shortest = lengths(view.interpolated(light)).min(axis=1)
+    facts = {"vector": light.names[shortest.argmin()], "length": f"{shortest.min():.2g}"}
+    both = edits.with_arguments([Paths(view.draw, light).dot], "dot", _BOTH_NORMALISED)
+    yield from by_rewrites(fault, both, mistakes.SHORTENED, **facts)
 
 
 def response(fault: Fault) -> Iterator[Repair]:

@@ -12,12 +12,14 @@ from lighting.tools.glsl.notes import PICK, WEIGHTS
 from lighting.tools.vectors import Array, dots, lengths, unit
 
 _SIDE = 40  # pixels across the object, however large it is on the canvas
+CLOSE_UP_BOX = (0, 0, _SIDE, _SIDE)
 _MOST_SAMPLES = 150
 
 
 class Samples(NamedTuple):
     corners: dict[str, Array]  # of each one's triangle: samples × 3 × 4, by attribute
     weights: Array  # of those corners
+    triangles: Array  # their indices
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -49,16 +51,20 @@ def with_nearest_in_front(draw: Draw, pose: Pose) -> Draw:
     return replace(tested, depth_function=LESS, depth_cleared_to=1)
 
 
-def picks(replay: Replay, draw: Draw, pose: Pose, object_box: Array) -> Array:
-    """For each pixel of a close-up: the triangle, its depth, and its corners' weights; or NaN."""
+def close_up(draw: Draw, pose: Pose, object_box: Array) -> Draw:
+    """With the viewport in which the object fills CLOSE_UP_BOX."""
     low, high = np.array([-1.0, -1]), np.array([1.0, 1])
     ndc = pose.to_ndc(object_box)[:, :2]
     if np.isfinite(ndc).all():
         low, high = ndc.min(axis=0).clip(-1, 1), ndc.max(axis=0).clip(-1, 1)
     size = 2 * _SIDE / np.maximum(high - low, 0.01)  # viewports have a limit
     viewport = tuple(np.rint([*(-(low + 1) / 2 * size), *size]).astype(int).tolist())
-    close_up = replace(draw, viewport=viewport)
-    pick, weights = replay.at_pixels(close_up, [PICK, WEIGHTS], (0, 0, _SIDE, _SIDE))
+    return replace(draw, viewport=viewport)
+
+
+def picks(replay: Replay, close_up: Draw) -> Array:
+    """For each pixel: the triangle, its depth, and its corners' weights; or NaN."""
+    pick, weights = replay.at_pixels(close_up, [PICK, WEIGHTS], CLOSE_UP_BOX)
     found = np.dstack([pick[..., :2], weights[..., :3]]).reshape(-1, 5).astype(float)
     return np.where(present(found[:, :1]), found, np.nan)
 
@@ -71,4 +77,4 @@ def samples_at(draw: Draw, picked: Array) -> Samples:
         name: table.reshape(len(shown), 3, table.shape[1]).astype(float)
         for name, table in draw.fetch(triangles).items()
     }
-    return Samples(corners, shown[:, 2:])
+    return Samples(corners, shown[:, 2:], triangles)

@@ -15,7 +15,7 @@ from lighting.tools.check.pose import SAME_WAY, alike
 from lighting.tools.check.surface import is_inside_out, is_seen_from_behind
 from lighting.tools.check.view import View
 from lighting.tools.glsl.notes import TEXEL
-from lighting.tools.vectors import Array, dots, unit
+from lighting.tools.vectors import Array, dots, lengths, unit
 
 _SHADE_ERROR = 0.05  # in cosine: 13 of 255 steps at full strength, and more than SAME_WAY can cause
 _SHARE_TO_SHOW = 0.02  # of an object's samples
@@ -79,6 +79,17 @@ def cosine_is_taken(views: list[View]) -> Iterator[Fault]:
         shown = abs(light.products.clip(0) - light.cosines.clip(0))
         if _shows(shown) and not _is_divided_later(view, light):
             yield Fault(view, light, true_cosines=light.cosines)
+
+
+def interpolation_keeps_the_cosine(views: list[View]) -> Iterator[Fault]:
+    for view, light in each_light(views):
+        if light.dot.in_vertex_shader or _shows(abs(light.products - light.cosines)):
+            continue
+        normals, ways = view.interpolated(light)
+        cosines = dots(unit(normals), unit(ways)) * (-1 if light.is_negated else 1)
+        lost = cosines.clip(0) * (1 - lengths(normals) * lengths(ways))
+        if _shows(lost) and not Paths(view.draw, light).is_divided:
+            yield Fault(view, light)
 
 
 def _is_divided_later(view: View, light: Light) -> bool:

@@ -98,9 +98,9 @@ def buffers_are_read_rightly(views: list[View]) -> Iterator[Fault]:
                 # Vertices past the end of a whole mesh make no triangles.
                 held = mesh.whole_buffer(position, drawn)
                 is_spare = held.count < drawn.count and not mesh.overruns(attribute, held)
-                yield Fault(
-                    view, subject=name, shows=not (is_spare and mesh.is_closed(position, held))
-                )
+                counts_numbers = drawn.count * position.width == len(position.data)
+                is_whole = counts_numbers or mesh.is_closed(position, held)
+                yield Fault(view, subject=name, shows=not (is_spare and is_whole))
         for name, other in mesh.straddling(view.draw):
             is_known = view.mesh and view.draw.attributes[name] in view.mesh[:2]
             yield Fault(view, subject=other if is_known else name)

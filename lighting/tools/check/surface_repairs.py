@@ -164,6 +164,11 @@ def misread(fault: Fault) -> Iterator[Repair]:
             others = [one for one in draw.attributes.values() if one is not attribute]
             if not any(mesh.overlap(moved, other) for other in others):
                 yield _layout(view, {name: moved})
+        if view.mesh and attribute is view.mesh.normal and mesh.overlap(attribute, position):
+            place = places.upload(draw, name)
+            yield Repair(
+                cause_of(mistakes.IN_THE_POSITIONS, place, name=name, position=view.position)
+            )
     if mesh.overruns(attribute, elements):
         needed = int(elements.indices.max(initial=0)) + 1
         facts = {"held": len(attribute.table), "needed": needed}

@@ -28,6 +28,7 @@ SHADING: dict[Measure, Repairs] = {
     shading.bulb_lights_the_side_towards_it: light_repairs.reversed_light,
     shading.light_reaches_what_shows: light_repairs.reversed_light,
     shading.cosine_is_taken: light_repairs.not_unit,
+    shading.interpolation_keeps_the_cosine: light_repairs.shortened,
     shading.colour_rises_with_the_cosine: light_repairs.response,
     shading.rise_shows: light_repairs.saturated,
     shading.alpha_is_left_alone: light_repairs.alpha,

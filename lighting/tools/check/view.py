@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lighting.tools.capture.replay import Replay, variant
+from lighting.tools.capture.replay import Replay, present, variant
 from lighting.tools.capture.snapshot import Draw, Frame, Snapshot
 from lighting.tools.check import samples
 from lighting.tools.check.lights import Light, find_lights
@@ -105,7 +105,14 @@ class View:
         return np.array(list(product(*zip(points.min(axis=0), points.max(axis=0), strict=True))))
 
     def picks(self, draw: Draw) -> Array:
-        return samples.picks(self.replay, draw, self.pose, self.object_box)
+        return samples.picks(self.replay, samples.close_up(draw, self.pose, self.object_box))
+
+    def interpolated(self, light: Light) -> Array:
+        """Its two vectors at real pixels. A sample is a vertex, so nothing is blended there."""
+        draw = samples.close_up(self.nearest_in_front, self.pose, self.object_box)
+        box, triangles = samples.CLOSE_UP_BOX, self.samples.triangles
+        vectors = self.replay.at_pixels(draw, light.slots, box, triangles)[..., :3]
+        return vectors[:, present(vectors).all(axis=(0, 3))]
 
     @cached_property
     def nearest_in_front(self) -> Draw:

@@ -253,6 +253,11 @@ NORMALS_INWARD = mistake(
 NORMAL_NEGATED = mistake(
     "normals-data", "`{old}` turns the normal into the object", "write `{new}`"
 )
+IN_THE_POSITIONS = mistake(
+    "attribute",
+    "`{name}` is read partly from the numbers of `{position}`",
+    "bind the normals' buffer before this call, and check its stride and offset",
+)
 POSITIONS_FOR_NORMALS = mistake(
     "normals-data", "`{name}` is fed the positions, and not normals", "give it the normals' data"
 )
@@ -385,6 +390,11 @@ SENT_UPWARD = mistake(
 NOT_UNIT = mistake(
     "not-unit",
     "`{vector}` has a length of {length}, so the dot product is not a cosine",
+    "write `{new}`",
+)
+SHORTENED = mistake(
+    "not-unit",
+    "between the vertices, interpolation shortens `{vector}` to a length of {length}",
     "write `{new}`",
 )
 NOT_A_COSINE = mistake(

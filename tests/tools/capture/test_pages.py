@@ -428,3 +428,10 @@ def test_edge_is_tried_where_there_is_no_chrome(monkeypatch, chrome, edge, said)
     launching = chromium.launch(SimpleNamespace(chromium=SimpleNamespace(launch=launch)))
     with pytest.raises(LightingError, match=said) if said else nullcontext():
         assert asyncio.run(launching) == "msedge"
+
+
+def test_a_switch_that_acts_a_frame_late_leaves_no_trace(capture):
+    script = """begin(); gl.enable(gl.DEPTH_TEST); const box = document.querySelector("input");
+        loop(() => { draw(); box.checked ? gl.enable(gl.DEPTH_TEST) : gl.disable(gl.DEPTH_TEST); });"""
+    (frame,) = capture(script, "<input type=checkbox checked>").frames
+    assert frame.draws[0].depth_test

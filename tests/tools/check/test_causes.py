@@ -281,3 +281,38 @@ def test_one_vertex_too_many_is_no_overrun(replay):
     snapshot.frames[0].draws = [replace(draw, elements=replace(draw.elements, count=37))]
     verdict = judge(snapshot, replay)
     assert (verdict.word, verdict.notes) == ("right", [])
+
+
+def test_a_vector_that_is_normalised_only_at_the_vertices(verdict_of):
+    edits = (
+        "(pose * vec4(corner, 1.0)).xyz => normalize(lamp - (pose * vec4(corner, 1.0)).xyz)",
+        "uniform mat4 lens => uniform vec3 lamp; uniform mat4 lens",
+        "normalize(lamp - spot) => spot",
+    )
+    (cause,) = verdict_of(*edits, lamp=(0.6, 0.6, 1.3)).causes
+    assert "interpolation shortens `toLamp`" in cause.text
+    assert "float cosine" in cause.place.text
+    assert verdict_of(*edits, lamp=(30, 30, 20)).word == "right"
+
+
+def test_normals_read_from_the_positions_buffer_with_another_stride(replay):
+    snapshot = Program().snapshot()
+    (draw,) = snapshot.frames[0].draws
+    corners = Attribute.of(np.column_stack([box()[:, :3], np.ones(36)]))
+    mesh = {"corner": corners, "facing": replace(corners, size=3, stride=0)}
+    snapshot.frames[0].draws = [draw.with_attributes(mesh)]
+    (cause,) = judge(snapshot, replay).causes
+    assert cause.text == "`facing` is read partly from the numbers of `corner`"
+
+
+def test_a_count_of_numbers_past_the_end_of_a_sheet_is_only_a_note(replay):
+    snapshot = Program(angle=0).snapshot()
+    (draw,) = snapshot.frames[0].draws
+    front = box()[24:30]
+    sheet = draw.with_attributes(
+        {"corner": Attribute.of(front[:, :3]), "facing": Attribute.of(front[:, 3:])}
+    )
+    snapshot.frames[0].draws = [replace(sheet, elements=replace(draw.elements, count=18))]
+    verdict = judge(snapshot, replay)
+    assert verdict.word == "right"
+    assert "holds 6 vertices, and the draw uses 18" in verdict.notes[0]

@@ -114,6 +114,11 @@ async function takeSliders(recorder) {
   }
 }
 
+async function takeStill(recorder) {
+  recorder.started = { clock: elapsed(), pictures: recorder.pictures };
+  recorder.takes = [await recorder.take()];
+}
+
 async function takeFrames(turning, frames) {
   const first = frame < frames[1] ? 0 : frame;
   for (const number of frames.slice(1)) {
@@ -149,11 +154,10 @@ Object.defineProperty(window, "lightingCapture", { value: {
     for (const recorder of found) {
       recorder.turns = await moves(recorder);
       if (recorder.turns || recorder.failure) continue;
+      await takeStill(recorder);  // with all that has loaded meanwhile, and before any switch is tried
       const spoilt = await switchOn(recorder, all, useless);
       if (spoilt !== undefined) return JSON.stringify({ spoilt });
-      if (recorder.turns) continue;
-      recorder.started = { clock: elapsed(), pictures: recorder.pictures };
-      recorder.takes = [await recorder.take()];  // with all that has loaded meanwhile
+      if (recorder.control && !recorder.turns) await takeStill(recorder);
     }
     const turning = found.filter(recorder => recorder.turns);
     if (turning.length) await takeFrames(turning, frames);
