@@ -32,7 +32,8 @@ compare: $(VENV)/has-base
 	@$(BIN)/python -m lighting compare $(ARGS)
 
 test: $(VENV)/has-dev
-	$(BIN)/python -m pytest -n 2 $(ARGS)
+	$(BIN)/python -m compileall -q lighting  # for the many processes that the tests start
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 lint: $(VENV)/has-dev
 	$(BIN)/python -m ruff check .

@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, Phase, settings
 from tests.support import LIGHTING, build_site, headless_environment, need, x_server
 
 os.environ["PYOPENGL_ERROR_DEBUG_OUTPUT"] = "0"  # so that a bad call raises at once
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # idle threads spin
 os.environ["LANGUAGE"] = "en"  # whatever the language of this machine
 # A background shell ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -79,7 +79,7 @@ def probe(*words):
         median_seconds(frame, 4)
         times = median_seconds(click, 1), median_seconds(click, 15)
         assert app.controls.stage.probe.values
-        app.controls.player.toggle()
+        app.controls.player.set_turning(True)
         count = 60 if times[1] < 0.02 else 7
         following = median_seconds(frame, count)
         app.controls.change(probe=None)
