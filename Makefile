@@ -3,7 +3,7 @@ BIN := $(VENV)/bin
 LESSONS := directional point point-stale point-per-fragment
 RUN_LESSONS := $(addprefix run-,$(LESSONS))
 # The first of these that is new enough. macOS's own python3 is not.
-PYTHON ?= python3 python3.13 python3.12 python3.14 python3.11 python3.10 python3.15 python
+PYTHON ?= python3 python3.15 python
 
 .PHONY: help $(RUN_LESSONS) run-split compare test lint bench docs clean
 
@@ -51,14 +51,14 @@ docs: $(VENV)/has-base
 clean:
 	rm -rf $(VENV) build dist *.egg-info
 
-NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 15))'
 
 # It is made afresh if an earlier try left one that is broken or too old.
 $(VENV)/has-python:
 	@$(BIN)/python $(NEW_ENOUGH) 2>/dev/null && test -e $(BIN)/pip && touch $@ && exit; \
 	for python in $(PYTHON) ''; do "$$python" $(NEW_ENOUGH) 2>/dev/null && break; done; \
 	if [ -z "$$python" ]; then \
-	  echo 'lighting needs Python 3.10 or newer, and found none among: $(PYTHON)' >&2; \
+	  echo 'lighting needs Python 3.15 or newer, and found none among: $(PYTHON)' >&2; \
 	  echo 'Install one (macOS: brew install python), or name it: make PYTHON=/path/to/python' >&2; \
 	  exit 2; \
 	fi; \

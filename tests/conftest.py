@@ -1,9 +1,9 @@
 import fcntl
 import os
+import shutil
 import signal
 import subprocess
 import sys
-import venv
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -27,8 +27,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-OLD_NUMPY = "numpy==1.26.*" if sys.version_info < (3, 13) else "numpy"  # it has no later wheels
-LEARNERS_PACKAGES = ["PyOpenGL==3.1.*", OLD_NUMPY, "glfw", "pyglm", "pygame"]
+OLD_PYTHONS = ["python3.10", "python3.11", "python3.12"]  # numpy 1.26 has no later wheels
+LEARNERS_PACKAGES = ["PyOpenGL==3.1.*", "numpy==1.26.*", "glfw", "pyglm", "pygame"]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -136,6 +136,14 @@ def display():
         yield name
 
 
+def old_python():
+    for python in filter(shutil.which, OLD_PYTHONS):
+        # A version manager leaves commands on the path that do not run.
+        if subprocess.run([python, "-c", "import ensurepip"], capture_output=True).returncode == 0:
+            return python
+    pytest.skip(f"needs one of {', '.join(OLD_PYTHONS)}, with venv")
+
+
 @pytest.fixture(scope="session")
 def learners_python():
     """A Python with what most readers have, and no lighting. It is kept for later runs."""
@@ -144,8 +152,8 @@ def learners_python():
     with open(f"{folder}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # each pytest worker has a session of its own
         if not installed.exists():
-            venv.create(folder, clear=True, symlinks=True)
-            pip = [sys.executable, "-m", "pip", "--python", python]
-            subprocess.run([*pip, "install", "--quiet", *LEARNERS_PACKAGES], check=True)
+            subprocess.run([old_python(), "-m", "venv", "--clear", folder], check=True)
+            pip = [python, "-m", "pip", "install", "--quiet"]
+            subprocess.run([*pip, *LEARNERS_PACKAGES], check=True)
             installed.touch()
     return python

@@ -87,7 +87,7 @@ def test_make_says_which_python_it_needs_before_it_builds_anything(clone, tmp_pa
     need("make", "make")
     stand_ins = {"too-old": "exit 1", "no-venv": 'case "$2" in *ensurepip*) exit 1;; esac'}
     for (name, script), said in zip(
-        stand_ins.items(), ("3.10 or newer", "apt install"), strict=True
+        stand_ins.items(), ("3.15 or newer", "apt install"), strict=True
     ):
         (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / name).chmod(0o755)

@@ -147,7 +147,7 @@ def _works(repair: Repair, measure: Measure, fault: Fault) -> bool:
         earlier = list(SHADING)[: list(SHADING).index(measure)]
         is_lit = not fault.light or any(one.key == fault.light.key for one in views[0].lights)
         return is_lit and not any(one.shows for other in earlier for one in other(views))
-    except (Unchecked, ReplayError):
+    except Unchecked, ReplayError:
         return False
 
 

@@ -84,7 +84,7 @@ class Light:
         """As diffuse light is. A highlight comes late, and a test of the sign comes all at once."""
         return self.rise(1, 0.25) > VISIBLE / 2 and self.rise(0.5) > self.rise(1) / 3
 
-    def repeats(self, other: "Light") -> bool:
+    def repeats(self, other: Light) -> bool:
         """It takes the same cosine again to make a vector, as a written-out `reflect` does."""
         if not self.feeds_a_dot or other.feeds_a_dot:
             return False

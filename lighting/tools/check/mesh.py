@@ -44,7 +44,7 @@ class Mesh(NamedTuple):
         np.maximum.at(best, triangles, cosines)
         return best
 
-    def read_rightly(self) -> "Mesh | None":
+    def read_rightly(self) -> Mesh | None:
         """The reading that changes least, of those that fit clearly better than this one."""
         if len(self.elements.triangles) < _FEWEST_TRIANGLES or (fit := self.fit()) >= GOOD_FIT:
             return None
@@ -54,7 +54,7 @@ class Mesh(NamedTuple):
             return None
         return next(other for score, other in fits if score > best - 1e-3)
 
-    def _other_readings(self) -> Iterator["Mesh"]:
+    def _other_readings(self) -> Iterator[Mesh]:
         position, normal, elements = self
         if elements.data is not None:
             for dtype in "u1", "u2", "u4", "u8":

@@ -113,7 +113,7 @@ def _lights_in_object_space(group: list[View]) -> bool:
     views = [view.pose.object_to_view[:, :3] for view in group]
     for name in first.matrices(first.makers(light)[1]):
         matrices = [view.draw.uniforms[name][:3, :3] for view in group]
-        undoes_the_turn = _are_alike(list(map(np.matmul, views, matrices)))
+        undoes_the_turn = _are_alike(list(map(np.matmul, views, matrices, strict=True)))
         if undoes_the_turn and not _are_alike(views):
             return True
     if light.is_bulb and not all(alike(_way_matrix(view), -np.eye(3)) for view in group):

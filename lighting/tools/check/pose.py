@@ -90,7 +90,7 @@ class Pose:
         _, y, _, w = lengths(self.object_to_clip[:, :3])
         return 2 * math.atan2(w, y)
 
-    def turn_to(self, later: "Pose") -> float:
+    def turn_to(self, later: Pose) -> float:
         """How far the object turns, as seen from the eye, in radians."""
         step = np.linalg.pinv(self.object_to_view[:, :3]) @ later.object_to_view[:, :3]
         return 2 * math.asin(min(float(np.linalg.norm(rotation_of(step) - np.eye(3))) / 8**0.5, 1))

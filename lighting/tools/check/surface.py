@@ -148,7 +148,7 @@ def front_is_not_culled(views: list[View]) -> Iterator[Fault]:
             continue
         whole = view.picks(replace(view.nearest_in_front, culled=""))
         lost = _differ(whole, view.nearest_picks) & np.isfinite(whole[:, 0])
-        share = lost.sum() / max(np.isfinite(whole[:, 0]).sum(), 1)
+        share = lost.sum() / max(int(np.isfinite(whole[:, 0]).sum()), 1)
         normal = view.normal_dots[0].attribute
         if share > _FLAWS_ALLOWED and normal in view.draw.attributes:
             samples = samples_at(view.draw, whole[lost])

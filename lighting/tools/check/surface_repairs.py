@@ -119,7 +119,7 @@ def reordered(fault: Fault) -> Iterator[Repair]:
 
     def off_centre(order: tuple[str, ...]) -> float:
         chains = ([one.pose.chain[names.index(name)] for name in order] for one in fellows)
-        return sum(map(_off_centre, fellows, map(_pose_of, chains)))
+        return sum(map(_off_centre, fellows, map(_pose_of, chains), strict=True))
 
     for order in sorted(permutations(names), key=off_centre):
         if off_centre(order) < off_centre(names) / 2:

@@ -33,13 +33,13 @@ class Inspector:
 
     replay: Replay
     snapshot: Snapshot = field(default_factory=Snapshot)
-    views: list["View"] = field(default_factory=list)  # those that are being judged
+    views: list[View] = field(default_factory=list)  # those that are being judged
     known: dict[object, Any] = field(default_factory=dict)
 
-    def fellows(self, view: "View") -> list["View"]:
+    def fellows(self, view: View) -> list[View]:
         return [other for other in self.views if other.program == view.program]
 
-    def view(self, draw: Draw, frame: Frame) -> "View":
+    def view(self, draw: Draw, frame: Frame) -> View:
         return View(self, draw, frame)
 
 
@@ -262,7 +262,7 @@ class View:
             return [n for n in self.matrices(self.makers(light)[0]) if n not in self.roles.placing]
         return []
 
-    def repaired(self, draw: Draw) -> "View":
+    def repaired(self, draw: Draw) -> View:
         return self if draw is self.draw else replace(self, draw=draw)
 
     def _from_the_eye(self, light: Light) -> float:

@@ -7,7 +7,6 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lighting.tools.capture.python.script import watching_script
 from lighting.tools.cli import reports
@@ -15,13 +14,16 @@ from lighting.tools.cli.submission import Submission
 from lighting.tools.errors import LightingError, describe
 from lighting.tools.messages import commands as messages
 from lighting.tools.watch import Watch
-
-if TYPE_CHECKING:
-    from lighting.tools.capture.browser.chromium import Browser
-    from lighting.tools.capture.browser.visit import Visit
-    from lighting.tools.capture.replay import Replay
-    from lighting.tools.capture.snapshot import Snapshot
-    from lighting.tools.check.verdict import Verdict
+lazy from lighting.tools.capture.browser.chromium import Browser
+lazy from lighting.tools.capture.browser.page import canvases_of
+lazy from lighting.tools.capture.browser.visit import Visit
+lazy from lighting.tools.capture.python.shader_folder import snapshots_of
+lazy from lighting.tools.capture.replay import Replay
+lazy from lighting.tools.capture.snapshot import Snapshot
+lazy from lighting.tools.check.judge import judge
+lazy from lighting.tools.check.verdict import Verdict
+lazy from lighting.tools.compare.exercise import final_verdict
+lazy from lighting.tools.gpu.offscreen import offscreen_context
 
 
 class Checker(ExitStack):
@@ -35,16 +37,14 @@ class Checker(ExitStack):
         self._replay: Replay | None = None
 
     @cached_property
-    def browser(self) -> "Browser":
+    def browser(self) -> Browser:
         return self.enter_context(closing(reports.open_browser()))
 
-    def new_visit(self, page: str, classmates: Sequence[Path] = ()) -> "Visit":
-        from lighting.tools.capture.browser.visit import Visit
-
+    def new_visit(self, page: str, classmates: Sequence[Path] = ()) -> Visit:
         clicks = self._arguments.click
         return Visit(page, self.seconds, clicks, moves_sliders=True, classmates=classmates)
 
-    def check(self, submission: Submission, visit: "Visit | None" = None) -> "Verdict":
+    def check(self, submission: Submission, visit: Visit | None = None) -> Verdict:
         """`visit` is given for a page that another process has opened."""
         started_ns, target = time.time_ns(), Path(submission.target)
         self.watch = Watch(self.watch.paths or [target])  # in case it gives no snapshot
@@ -58,7 +58,7 @@ class Checker(ExitStack):
                 raise
             return unchecked(error)
 
-    def _capture(self, submission: Submission, visit: "Visit | None") -> dict[str, "Snapshot"]:
+    def _capture(self, submission: Submission, visit: Visit | None) -> dict[str, Snapshot]:
         """Each snapshot is under its name, if there are several."""
         path, arguments = Path(submission.target), self._arguments
         if submission.kind == "script":
@@ -66,8 +66,6 @@ class Checker(ExitStack):
                 self._load_judge()
                 return {"": wait()}
         if submission.kind == "shaders":
-            from lighting.tools.capture.python.shader_folder import snapshots_of
-
             self._load_judge()
             return snapshots_of(path)
         if not visit:
@@ -75,34 +73,26 @@ class Checker(ExitStack):
             visiting = browser.start(visit.run)
             self._load_judge()
             visiting.result()
-        from lighting.tools.capture.browser.page import canvases_of
-
         numbered = enumerate(canvases_of(visit), 1)
         return {messages.CANVAS(number=number): one.snapshot for number, one in numbered}
 
-    def _load_judge(self) -> "Replay":
+    def _load_judge(self) -> Replay:
         if not self._replay:
-            import lighting.tools.report.report  # noqa: F401
-            from lighting.tools.capture.replay import Replay
-            from lighting.tools.gpu.offscreen import offscreen_context
+            import lighting.tools.report.report  # noqa: F401 (now, while the program runs)
 
             self.enter_context(offscreen_context())
             self._replay = self.enter_context(closing(Replay()))
         return self._replay
 
-    def _judge(self, path: Path, snapshot: "Snapshot") -> "Verdict":
-        from lighting.tools.check.judge import judge
-
+    def _judge(self, path: Path, snapshot: Snapshot) -> Verdict:
         replay = self._load_judge()
         verdict = judge(snapshot, replay)
         if snapshot.lesson:
-            from lighting.tools.compare.exercise import final_verdict
-
             return final_verdict(path, snapshot, verdict, replay, self.seconds)
         return verdict
 
 
-def _merged(verdicts: dict[str, "Verdict"]) -> "Verdict":
+def _merged(verdicts: dict[str, Verdict]) -> Verdict:
     """One for a page's canvases, or a folder's shaders. Its pictures are those of the worst."""
     worst = min(verdicts.values(), key=lambda one: ("wrong", "unchecked", "right").index(one.word))
     if len(verdicts) == 1:
@@ -118,9 +108,7 @@ def _merged(verdicts: dict[str, "Verdict"]) -> "Verdict":
     return merged
 
 
-def unchecked(error: Exception) -> "Verdict":
-    from lighting.tools.check.verdict import Verdict
-
+def unchecked(error: Exception) -> Verdict:
     if isinstance(error, LightingError | OSError):
         return Verdict(unchecked=[describe(error)])
     return Verdict(unchecked=[messages.OUR_ERROR(error=repr(error)[:200])])

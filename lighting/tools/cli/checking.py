@@ -6,7 +6,7 @@ import time
 from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from lighting.tools.capture.browser.page_files import web_address, without_secrets
 from lighting.tools.cli import reports
@@ -16,9 +16,9 @@ from lighting.tools.cli.submission import find_submission
 from lighting.tools.errors import LightingError, describe, say, warn
 from lighting.tools.messages import commands as messages
 from lighting.tools.watch import LOOK_SECONDS
-
-if TYPE_CHECKING:
-    from lighting.tools.check.verdict import Verdict
+lazy from lighting.tools.check.verdict import Verdict
+lazy from lighting.tools.cli.classroom import check_all
+lazy from lighting.tools.report.report import write_verdicts
 
 
 def check(arguments: Namespace) -> int:
@@ -59,8 +59,6 @@ def _check_once(checker: Checker, paths: list[str], arguments: Namespace) -> int
     else:
         verdicts = _check_class(paths, names, arguments)
 
-    from lighting.tools.report.report import write_verdicts
-
     command = reports.typed_command(arguments.words)
     write_verdicts(report, command, list(zip(names, verdicts, strict=True)))
     if not arguments.json:
@@ -82,9 +80,7 @@ def _watch(checker: Checker, paths: list[str], arguments: Namespace) -> NoReturn
             warn(describe(error))
 
 
-def _check_class(paths: list[str], names: list[str], arguments: Namespace) -> list["Verdict"]:
-    from lighting.tools.cli.classroom import check_all
-
+def _check_class(paths: list[str], names: list[str], arguments: Namespace) -> list[Verdict]:
     verdicts, width = [], max(map(len, names))
     with closing(check_all(paths, arguments)) as checked:
         for name, verdict in zip(names, checked, strict=True):
@@ -97,10 +93,10 @@ def _check_class(paths: list[str], names: list[str], arguments: Namespace) -> li
     return verdicts
 
 
-def _as_json(name: str, verdict: "Verdict") -> str:
+def _as_json(name: str, verdict: Verdict) -> str:
     return json.dumps(verdict.as_json() | {"path": name})
 
 
-def _as_row(name: str, verdict: "Verdict") -> str:
+def _as_row(name: str, verdict: Verdict) -> str:
     kinds = ", ".join(dict.fromkeys(cause.kind for cause in verdict.causes))
     return f"{name}  {verdict.word:9}  {kinds or verdict.headline}".replace("\n", " ")

@@ -11,7 +11,6 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Lock
-from typing import TYPE_CHECKING
 
 from lighting.tools.cli.checker import Checker, unchecked
 from lighting.tools.cli.process import prepare_process
@@ -19,16 +18,14 @@ from lighting.tools.cli.submission import Submission, find_submission
 from lighting.tools.errors import LightingError
 from lighting.tools.messages import commands as messages
 from lighting.tools.messages import language, use_language
-
-if TYPE_CHECKING:
-    from lighting.tools.capture.browser.visit import Visit
-    from lighting.tools.check.verdict import Verdict
+lazy from lighting.tools.capture.browser.visit import Visit
+lazy from lighting.tools.check.verdict import Verdict
 
 _MAX_WORKERS = 8  # each takes some 200 MB
 _HUNG = 10  # times --timeout, which a script's runs and their judging stay far below
 
 
-def check_all(paths: list[str], arguments: Namespace) -> Generator["Verdict", None, None]:
+def check_all(paths: list[str], arguments: Namespace) -> Generator[Verdict]:
     """In the order given. Whatever goes wrong with one submission is its own verdict."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     count = min(cores or 1, len(paths), _MAX_WORKERS)
@@ -38,7 +35,7 @@ def check_all(paths: list[str], arguments: Namespace) -> Generator["Verdict", No
         with suppress(LightingError, OSError):  # its own row will say so
             classmates.append(Path(find_submission(path).target).resolve())
 
-    def check(path: str) -> "Verdict":
+    def check(path: str) -> Verdict:
         worker = idle.get()
         try:
             submission, visit = find_submission(path), None
@@ -68,7 +65,7 @@ class _Worker:
         self._arguments, self._is_closed = arguments, False
         self._start()
 
-    def check(self, submission: Submission, visit: "Visit | None", seconds: float) -> "Verdict":
+    def check(self, submission: Submission, visit: Visit | None, seconds: float) -> Verdict:
         with suppress(EOFError, OSError):
             self._pipe.send((submission, visit))
             if self._pipe.poll(seconds):

@@ -1,11 +1,11 @@
-"""The short commands. Each imports what it needs, so that none waits for another's modules."""
+"""The short commands. Imports are lazy, so that none waits for another's modules."""
 
 import os
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy import json
 
 from lighting.tools.capture.names import COPY, NAMES, shaded_in
 from lighting.tools.errors import LightingError, ctrl_c_unwrapped, say, warn
@@ -13,18 +13,21 @@ from lighting.tools.lab.options import settings_from
 from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import commands as messages
 from lighting.tools.shell import command_line
-
-if TYPE_CHECKING:
-    from lighting.tools.lab.stage import Stage
+lazy from lighting.host.window import NoWindowError
+lazy from lighting.tools.capture.calls import as_json, as_text
+lazy from lighting.tools.cli import copies
+lazy from lighting.tools.files import refuse_anothers
+lazy from lighting.tools.gpu import pictures
+lazy from lighting.tools.gpu.offscreen import offscreen_context
+lazy from lighting.tools.lab import probe_text
+lazy from lighting.tools.lab.fonts import use_a_drawable_language
+lazy from lighting.tools.lab.stage import Stage
+lazy from lighting.tools.ui.app import App
 
 OUT = Path("out")
 
 
 def run(arguments: Namespace) -> None:
-    from lighting.host.window import NoWindowError
-    from lighting.tools.files import refuse_anothers
-    from lighting.tools.ui.app import App
-
     settings = checked_settings(arguments)
     try:
         with ExitStack() as stack, suppress(KeyboardInterrupt), ctrl_c_unwrapped():
@@ -42,9 +45,6 @@ def run(arguments: Namespace) -> None:
 
 
 def render(arguments: Namespace) -> None:
-    from lighting.tools.gpu import pictures
-    from lighting.tools.lab.fonts import use_a_drawable_language
-
     use_a_drawable_language()
     settings, path = checked_settings(arguments), arguments.output
     is_animation = pictures.is_animation(path)
@@ -59,20 +59,14 @@ def render(arguments: Namespace) -> None:
 
 
 def probe(arguments: Namespace) -> None:
-    import json
-
-    from lighting.tools.lab.probe_text import as_text
-
     settings = checked_settings(arguments, probe=(arguments.x, arguments.y))
     with offscreen_stage(settings) as stage:
         stage.draw(stage.settings.seconds)
     assert stage.probe
-    say(json.dumps(stage.probe.as_json()) if arguments.json else as_text(stage.probe))
+    say(json.dumps(stage.probe.as_json()) if arguments.json else probe_text.as_text(stage.probe))
 
 
 def trace(arguments: Namespace) -> None:
-    from lighting.tools.capture.calls import as_json, as_text
-
     with offscreen_stage(checked_settings(arguments), traces=True) as stage:
         calls = stage.own_pane.frame.calls
         if arguments.setup:
@@ -81,9 +75,9 @@ def trace(arguments: Namespace) -> None:
 
 
 def copy(arguments: Namespace) -> None:
-    from lighting.tools.cli.copies import copy_lesson
-
-    lesson, vertex, fragment = copy_lesson(arguments.lesson, arguments.folder, arguments.blank)
+    lesson, vertex, fragment = copies.copy_lesson(
+        arguments.lesson, arguments.folder, arguments.blank
+    )
     say(messages.COPIED_LESSON(lesson=lesson, vertex=vertex.name, fragment=fragment.name))
     say(command_line("lighting", "run", str(lesson)))
     if arguments.blank:
@@ -92,8 +86,6 @@ def copy(arguments: Namespace) -> None:
 
 
 def shaders(arguments: Namespace) -> None:
-    from lighting.tools.cli import copies
-
     copied = len(copies.copy_shaders(arguments.folder))
     kept = len(copies.built_in_shaders()) - copied
     note = f", and kept the {kept} already there" if kept else ""
@@ -122,10 +114,7 @@ def checked_settings(arguments: Namespace, **overrides: object) -> Settings:
 
 
 @contextmanager
-def offscreen_stage(settings: Settings, traces: bool = False) -> Iterator["Stage"]:
-    from lighting.tools.gpu.offscreen import offscreen_context
-    from lighting.tools.lab.stage import Stage
-
+def offscreen_stage(settings: Settings, traces: bool = False) -> Iterator[Stage]:
     with offscreen_context(), closing(Stage(settings, traces)) as stage:
         for problem in stage.problems():
             warn(problem)
@@ -133,14 +122,12 @@ def offscreen_stage(settings: Settings, traces: bool = False) -> Iterator["Stage
 
 
 def _write_animation(
-    stage: "Stage", path: Path, seconds: float | None = None, fps: float | None = None
+    stage: Stage, path: Path, seconds: float | None = None, fps: float | None = None
 ) -> str:
-    from lighting.tools.gpu.pictures import DEFAULT_FPS, write_animation
-
-    count = write_animation(
+    count = pictures.write_animation(
         path,
         lambda elapsed: stage.picture(stage.settings.seconds + elapsed),
         seconds or stage.own_pane.runner.scene.cycle_seconds,
-        fps or DEFAULT_FPS,
+        fps or pictures.DEFAULT_FPS,
     )
     return f"Wrote {count} frames to {path}"

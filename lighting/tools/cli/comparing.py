@@ -9,6 +9,13 @@ from lighting.tools.cli import reports
 from lighting.tools.cli.commands import OUT, checked_settings
 from lighting.tools.errors import LightingError, say
 from lighting.tools.messages.comparing import REPORT_AT
+lazy from lighting.tools.capture.browser.page import canvases_of
+lazy from lighting.tools.capture.replay import Replay
+lazy from lighting.tools.compare.compare_lesson import compare_lesson
+lazy from lighting.tools.compare.compare_page import compare_page
+lazy from lighting.tools.compare.comparison import as_text, overall_word
+lazy from lighting.tools.gpu.offscreen import offscreen_context
+lazy from lighting.tools.report import report
 
 
 def compare(arguments: Namespace) -> int:
@@ -18,25 +25,14 @@ def compare(arguments: Namespace) -> int:
     path = reports.fresh_report(arguments.output, OUT / "compare")
     names = [arguments.lesson] if arguments.lesson else NAMES
     all_settings = [checked_settings(arguments, lesson=name) for name in names]
-    # The browser starts first, and what follows loads in the meantime.
     visit = None
     if page is not None:
         visit = reports.visit(page, arguments.canvas, arguments.click, arguments.timeout)
-
-    from lighting.tools.capture.replay import Replay
-    from lighting.tools.compare.compare_lesson import compare_lesson
-    from lighting.tools.compare.comparison import as_text, overall_word
-    from lighting.tools.gpu.offscreen import offscreen_context
-    from lighting.tools.report import report
 
     with offscreen_context(), closing(Replay()) as replay:
         if visit is None:
             results = [compare_lesson(settings, replay) for settings in all_settings]
         else:
-            # These need the browser extra.
-            from lighting.tools.capture.browser.page import canvases_of
-            from lighting.tools.compare.compare_page import compare_page
-
             source, is_named = without_secrets(page), bool(arguments.lesson)
             results = compare_page(canvases_of(visit), source, all_settings[0], is_named, replay)
     report.write_comparisons(path, reports.typed_command(arguments.words), results)

@@ -4,11 +4,15 @@ import os
 import sys
 from argparse import Namespace
 
+lazy from OpenGL.platform import PLATFORM
+
 from lighting.tools.cli import commands
 from lighting.tools.cli.arguments import parse
 from lighting.tools.cli.process import prepare_process
 from lighting.tools.errors import LightingError, NoOpenGLError, ctrl_c_unwrapped, describe, warn
 from lighting.tools.messages import use_language
+lazy from lighting.tools.cli.checking import check
+lazy from lighting.tools.cli.comparing import compare
 
 _GL_OUT_OF_MEMORY = 0x505
 
@@ -42,20 +46,14 @@ def _run(arguments: Namespace) -> int:
         _need_opengl()
         commands.warn_of_copies_here(arguments)
     if arguments.command == "check":
-        from lighting.tools.cli.checking import check
-
         return check(arguments)
     if arguments.command == "compare":
-        from lighting.tools.cli.comparing import compare
-
         return compare(arguments)
     getattr(commands, arguments.command)(arguments)
     return 0
 
 
 def _need_opengl() -> None:
-    from OpenGL.platform import PLATFORM
-
     if not PLATFORM.GL:
         raise NoOpenGLError("its library is missing")
 

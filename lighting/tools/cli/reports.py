@@ -3,16 +3,13 @@
 from contextlib import closing
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lighting.tools.capture.browser.page_files import without_secrets
 from lighting.tools.errors import MissingExtraError
 from lighting.tools.files import REPORT_SIGNATURE, refuse_anothers
 from lighting.tools.shell import command_line
-
-if TYPE_CHECKING:
-    from lighting.tools.capture.browser.chromium import Browser
-    from lighting.tools.capture.browser.visit import Visit
+lazy from lighting.tools.capture.browser.chromium import Browser
+lazy from lighting.tools.capture.browser.visit import Visit
 
 DEFAULT_SECONDS = 20
 
@@ -31,18 +28,15 @@ def typed_command(words: list[str]) -> str:
     return command_line("lighting", *map(without_secrets, words))
 
 
-def open_browser() -> "Browser":
+def open_browser() -> Browser:
     try:
-        from lighting.tools.capture.browser.chromium import Browser
+        return Browser()
     except ImportError:
         raise MissingExtraError("browser", "playwright") from None
-    return Browser()
 
 
-def visit(address: str, canvas: str | None, clicks: list[str], seconds: float | None) -> "Visit":
+def visit(address: str, canvas: str | None, clicks: list[str], seconds: float | None) -> Visit:
     with closing(open_browser()) as browser:
-        from lighting.tools.capture.browser.visit import Visit
-
         found = Visit(address, seconds or DEFAULT_SECONDS, clicks, canvas)
         visiting = browser.start(found.run)
         import_module("lighting.tools.report.report")  # while the browser starts

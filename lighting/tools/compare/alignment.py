@@ -28,7 +28,7 @@ def align(theirs: list[Traced], trusted: list[Traced]) -> list[Row]:
     for tag, start, end, their_start, their_end in matcher.get_opcodes():
         own, others = theirs[their_start:their_end], trusted[start:end]
         if tag == "equal":
-            rows += map(_row, own, others)
+            rows += map(_row, own, others, strict=True)
         else:
             rows += [_row(None, other) for other in others] + [_row(one, None) for one in own]
     return rows

@@ -22,7 +22,7 @@ class Pair(NamedTuple):
     remark: str = ""
 
     @classmethod
-    def of(cls, theirs: Frame, trusted: Frame) -> "Pair":
+    def of(cls, theirs: Frame, trusted: Frame) -> Pair:
         """Pictures are compared as they show, over a white page."""
         assert theirs.pixels is not None and trusted.pixels is not None
         difference = pixels.measure(over_white(trusted.pixels), over_white(theirs.pixels))

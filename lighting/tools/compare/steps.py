@@ -1,13 +1,11 @@
 """The steps that a blank copy leaves to type, and which of them a program still lacks."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lighting.gl.shader_file import without_comments
 from lighting.tools.messages import exercises as say
-
-if TYPE_CHECKING:  # `copy` needs no OpenGL
-    from lighting.tools.capture.snapshot import Draw
+lazy from lighting.tools.capture.snapshot import Draw
 
 _DECLARATION = re.compile(r"\b(uniform|attribute|varying)\b[^;]*;")
 SHADER_STEPS = 4  # of each blank. The rest are one for each "From the article" in its Python.
@@ -57,7 +55,7 @@ def blank_of(lesson: str) -> Blank:
     return Blank(f"{lesson}.frag", "gl_FragColor = v_Color;", [normal, way, *terms, *matrices])
 
 
-def first_missing(blank: Blank, draws: list["Draw"]) -> Step | None:
+def first_missing(blank: Blank, draws: list[Draw]) -> Step | None:
     """`draws` are of one object, at several moments. Comments have no say."""
     draw = draws[-1]
     normal = "normal" if blank.shader == "directional.frag" else "a_Normal"
@@ -70,7 +68,7 @@ def first_missing(blank: Blank, draws: list["Draw"]) -> Step | None:
     return next(unsent, None)
 
 
-def _is_unsent(name: str, draws: list["Draw"]) -> bool:
+def _is_unsent(name: str, draws: list[Draw]) -> bool:
     first = draws[0]
     if name in first.attributes:
         return first.attributes[name].is_unfed

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+lazy from pcpp import Preprocessor
+
 from lighting.gl.shader_file import without_comments
 
 WEBGL_EXTENSIONS = (
@@ -38,8 +40,6 @@ def preprocess(text: str) -> Preprocessed:
 
 
 def _expand(code: str, macros: list[str]) -> str:
-    from pcpp import Preprocessor  # few shaders need it
-
     expander = Preprocessor()
     expander.on_error = lambda *_: None  # the driver has said, or will
     for macro in macros:

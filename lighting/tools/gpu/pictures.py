@@ -10,6 +10,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image, PngImagePlugin
+lazy from tqdm import tqdm
 
 from lighting.tools.errors import LightingError, warn
 from lighting.tools.files import SIGNATURE, refuse_anothers, replacing
@@ -55,8 +56,6 @@ def write_animation(path: Path, picture_at: PictureAt, seconds: float, fps: floa
     count = max(round(seconds * fps), 1)
     if count > MAX_FRAMES:
         raise LightingError(f"{count:,} frames is past the limit of {MAX_FRAMES:,}")
-
-    from tqdm import tqdm
 
     with tqdm(range(count), unit="frame", delay=0.5, leave=False, disable=None) as numbers:
         frames = (picture_at(seconds * number / count) for number in numbers)

@@ -108,7 +108,7 @@ class LitDraw:
         notes = variant(self.draw).notes
         return next((note for note in notes if where(self.draw, note) == line), None)
 
-    def paint(self, source: "LitDraw", line: tuple[str, int], canvas: Framebuffer) -> str:
+    def paint(self, source: LitDraw, line: tuple[str, int], canvas: Framebuffer) -> str:
         """With the value that is named as the one on a line of `source`. Returns a caption."""
         if not (chosen := source.note_at(line)):
             return words.NOT_PAINTED()
@@ -138,7 +138,7 @@ def _lighting(view: View) -> Lighting:
     view = view.repaired(view.draw.with_uniforms(stand_ins))
     try:
         position = view.position
-    except (ReplayError, Unchecked):
+    except ReplayError, Unchecked:
         return Lighting()
     if not variant(view.draw).dots:
         return Lighting(position)

@@ -3,7 +3,6 @@
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,10 +14,11 @@ from lighting.tools.lab.scenes import Camera, scene_for
 from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import lab as words
 from lighting.tools.vectors import Array
-
-if TYPE_CHECKING:  # loaded when first needed, which a plain picture never does
-    from lighting.tools.check.view import Inspector
-    from lighting.tools.lab.lit_draw import LitDraw
+lazy from lighting.tools.capture.replay import Replay
+lazy from lighting.tools.check.survey import main_draw
+lazy from lighting.tools.check.view import Inspector
+lazy from lighting.tools.lab.lit_draw import LitDraw
+lazy from lighting.tools.lab.meshes.shapes import with_shape
 
 
 class Pane:
@@ -27,8 +27,6 @@ class Pane:
     def __init__(self, lesson: Lesson, article: Scene, settings: Settings, traces: bool) -> None:
         """`article` is the lesson's own scene, with the shaders that are wanted."""
         if settings.has_other_mesh:
-            from lighting.tools.lab.meshes.shapes import with_shape
-
             article = with_shape(article, settings.shape, settings.normals)
         self.article = article
         self.settings = settings
@@ -47,22 +45,15 @@ class Pane:
         return self.runner.scene
 
     @cached_property
-    def inspector(self) -> "Inspector":
-        from lighting.tools.capture.replay import Replay
-        from lighting.tools.check.view import Inspector
-
+    def inspector(self) -> Inspector:
         return Inspector(self._stack.enter_context(closing(Replay())))
 
     @property
-    def main(self) -> "LitDraw | None":
-        from lighting.tools.check.survey import main_draw
-
+    def main(self) -> LitDraw | None:
         draw = main_draw(self.frame)
         return self.lit(draw) if draw else None
 
-    def lit(self, draw: Draw) -> "LitDraw":
-        from lighting.tools.lab.lit_draw import LitDraw
-
+    def lit(self, draw: Draw) -> LitDraw:
         view = self.inspector.view(draw, self.frame)
         return LitDraw(view, Camera(self.scene), self.settings.normals == "smooth")
 
@@ -87,7 +78,7 @@ class Pane:
             self.frame = self.runner.draw(seconds)
             self._on_canvas = settings.unmarked(), seconds
 
-    def paint(self, chosen_in: "Pane", line: tuple[str, int]) -> None:
+    def paint(self, chosen_in: Pane, line: tuple[str, int]) -> None:
         """Cover the object with a value. The line is one of `chosen_in`, which may be another."""
         self._on_canvas, self.caption = None, words.NOT_PAINTED()
         if (lit := self.main) and (source := chosen_in.main):

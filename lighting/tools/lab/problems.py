@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,9 +18,9 @@ from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import lab as words
 from lighting.tools.messages.commands import OUR_ERROR
 from lighting.tools.vectors import transform
-
-if TYPE_CHECKING:  # our own lessons never load the judge
-    from lighting.tools.check.verdict import Cause
+lazy from lighting.tools.check import running
+lazy from lighting.tools.check.judge import judge
+lazy from lighting.tools.check.verdict import Cause
 
 
 def refuse_what_it_lacks(article: Scene, settings: Settings) -> None:
@@ -83,8 +82,6 @@ def warnings(pane: Pane) -> Iterator[str]:
     """Values that do not reach the shaders, and text that a browser would refuse."""
     if pane.is_ours:
         return
-    from lighting.tools.check import running
-
     for source in pane.scene.shaders or ():
         text = without_comments(source.text)
         if odd := next((character for character in text if not character.isascii()), None):
@@ -109,8 +106,6 @@ def mistakes(pane: Pane) -> list[str]:
     """As `check` finds them, in the lesson's own scene. The judge knows nothing of `--set`."""
     if pane.is_ours or pane.settings.uniforms:
         return []
-    from lighting.tools.check.judge import judge
-
     if pane.mistakes is None:
         scene = replace(pane.runner.lesson.scene, shaders=pane.scene.shaders)
         try:
@@ -124,7 +119,7 @@ def mistakes(pane: Pane) -> list[str]:
     return pane.mistakes
 
 
-def _sentence(cause: "Cause") -> str:
+def _sentence(cause: Cause) -> str:
     if not cause.place:
         return cause.text
     return f"{shown_path(cause.place.file)}:{cause.place.line}: {cause.text}"

@@ -54,6 +54,6 @@ class Settings:
     def has_other_mesh(self) -> bool:
         return self.shape != "cube" or self.normals is not None
 
-    def unmarked(self) -> "Settings":
+    def unmarked(self) -> Settings:
         """Without what is only drawn over the lesson's picture."""
         return replace(self, show=(), probe=None, paint=None)

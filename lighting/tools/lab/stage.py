@@ -6,7 +6,6 @@ The probe, the marks and the meshes are imported when first asked for, so that a
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,9 +20,9 @@ from lighting.tools.lab.pane import Pane
 from lighting.tools.lab.scenes import Camera
 from lighting.tools.lab.settings import Settings
 from lighting.tools.messages import lab as words
-
-if TYPE_CHECKING:
-    from lighting.tools.lab.probe import Probe
+lazy from lighting.tools.lab.overlays import mark
+lazy from lighting.tools.lab.probe import Probe, probe
+lazy from lighting.tools.lab.sketch import Sketch
 
 
 class Stage:
@@ -105,8 +104,6 @@ class Stage:
         for pane in self.panes:
             pane.draw(seconds, pixels_only)
         if pixel := self.settings.probe:
-            from lighting.tools.lab.probe import probe
-
             self.probe = probe(self.probed_pane, pixel, self._colour_at(*pixel))
         if self.settings.paint:
             for pane in self.panes:
@@ -118,9 +115,6 @@ class Stage:
             canvas, left = pane.runner.canvas, number * self.canvas_size[0]
             self.compositor.place(canvas, framebuffer, left)
             if self.settings.show or self.probe or pane.label or pane.caption:
-                from lighting.tools.lab.overlays import mark
-                from lighting.tools.lab.sketch import Sketch
-
                 sketch = Sketch(self.compositor, canvas, Camera(pane.scene), framebuffer, left)
                 mark(sketch, pane, self.probe if pane is self.probed_pane else None)
 
@@ -194,4 +188,4 @@ def _solidity(pixels: Pixels) -> float:
     """The share of the object that is not of its commonest shade, and never quite zero."""
     on_object = (pixels != pixels[0, 0]).any(axis=2)
     shades = np.bincount(pixels[on_object, :3].max(axis=1) // 32, minlength=1)
-    return float(1.05 - shades.max() / max(shades.sum(), 1))
+    return float(1.05 - shades.max() / max(int(shades.sum()), 1))

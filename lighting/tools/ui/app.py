@@ -20,6 +20,7 @@ from lighting.tools.ui.controls import KEYS, MOVE, STRETCH, Controls, Player
 from lighting.tools.ui.inputs import Inputs
 from lighting.tools.ui.screen import open_screen
 from lighting.tools.watch import LOOK_SECONDS, Watch
+lazy from lighting.tools.lab.probe_text import as_text
 
 try:
     from lighting.tools.ui.gui import Gui
@@ -130,7 +131,7 @@ class App:
         if size != self.stage.canvas_size:
             self.controls.change_view(size=size)
 
-    def _show_panel(self, gui: "Gui", is_due: bool) -> None:
+    def _show_panel(self, gui: Gui, is_due: bool) -> None:
         controls, screen = self.controls, self.screen
         left = self.stage.picture_size[0]
         if is_due:
@@ -155,8 +156,6 @@ class App:
     def _print_a_new_probe(self) -> None:
         probe = self.stage.probe
         if probe and probe.pixel != self._printed_pixel:
-            from lighting.tools.lab.probe_text import as_text
-
             say(as_text(probe))
         self._printed_pixel = probe.pixel if probe else None
 

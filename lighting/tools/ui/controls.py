@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyglm import glm
@@ -22,8 +22,8 @@ from lighting.tools.lab.settings import NORMAL_MATRICES, NORMALS, SHAPES, ZOOM_R
 from lighting.tools.lab.stage import Stage
 from lighting.tools.messages import Message
 from lighting.tools.messages import lab as words
+lazy from lighting.tools.gpu.pictures import write_png
 
-Choice = TypeVar("Choice")
 _NOTCH = 1.1  # what one notch of the wheel multiplies a zoom or a distance by
 KEYS = {
     "Space": words.ROTATION,
@@ -289,8 +289,6 @@ class Controls:
                 settings = replace(self.settings, seconds=self.player.seconds)
                 self.notice = render_command(settings, path)
             else:
-                from lighting.tools.gpu.pictures import write_png
-
                 write_png(path, self.stage.picture(self._good_seconds))
                 self.notice = words.SAVED(path=path)
         except (LightingError, OSError) as error:
@@ -304,7 +302,7 @@ class Controls:
             self.blamed_files = {Path(error.failure.place.file)}
 
 
-def _after(current: Choice, choices: Sequence[Choice]) -> Choice:
+def _after[Choice](current: Choice, choices: Sequence[Choice]) -> Choice:
     return choices[(choices.index(current) + 1) % len(choices)]
 
 

@@ -9,7 +9,6 @@ from slimgui.integrations.opengl import OpenGLRenderer
 from lighting.tools.errors import printable
 from lighting.tools.gpu.framebuffer import Framebuffer, Size
 from lighting.tools.lab.fonts import font_for
-from lighting.tools.ui.controls import Choice
 from lighting.tools.vectors import Array
 
 RED, GREEN, YELLOW = (1, 0.5, 0.45, 1), (0.3, 0.9, 0.5, 1), (1, 0.82, 0.25, 1)
@@ -114,7 +113,7 @@ def sliders(
     return moved
 
 
-def choice(label: str, chosen: Choice, names: Mapping[Choice, str], key: str) -> Choice:
+def choice[Choice](label: str, chosen: Choice, names: Mapping[Choice, str], key: str) -> Choice:
     imgui.set_next_item_width(_start_row(label))
     shown = [printable(name) for name in names.values()]
     _, index = imgui.combo(f"##{label}", list(names).index(chosen), shown)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from slimgui import imgui
 
@@ -14,10 +13,8 @@ from lighting.tools.messages import lab as words
 from lighting.tools.ui import gui
 from lighting.tools.ui.controls import KEYS, MOVE, STRETCH, Controls, Sliders
 from lighting.tools.vectors import Array
-
-if TYPE_CHECKING:  # these come with the first probe
-    from lighting.tools.lab.probe import Probe
-    from lighting.tools.lab.probe_text import Line
+lazy from lighting.tools.lab.probe import Probe
+lazy from lighting.tools.lab.probe_text import Line, conclusions, listing, rows
 
 _TITLES = words.DIRECTIONAL_TITLE, words.POINT_TITLE, words.STALE_TITLE, words.PER_FRAGMENT_TITLE
 _TABS = {"Probe": words.PROBE_TAB, "Shader": words.SHADER_TAB, "Lab": words.LAB_TAB}
@@ -82,9 +79,7 @@ class Panel:
         self._vector(controls.light)
         self._buttons("R", "F11", "H", "Esc")
 
-    def _sum(self, probe: "Probe") -> None:
-        from lighting.tools.lab.probe_text import conclusions, rows
-
+    def _sum(self, probe: Probe) -> None:
         arrows = {words.NORMAL(): gui.GREEN, words.TO_LIGHT(): gui.YELLOW}
         for label, value in rows(probe):
             imgui.text_colored(arrows.get(label, gui.GREY), label)
@@ -95,9 +90,7 @@ class Panel:
             gui.wrapped(sentence, gui.RED if sentence == words.DIFFERS() else gui.WHITE)
         self._buttons("D")
 
-    def _shaders(self, probe: "Probe") -> None:
-        from lighting.tools.lab.probe_text import listing
-
+    def _shaders(self, probe: Probe) -> None:
         gui.wrapped(words.CLICK_A_LINE(), gui.GREY)
         imgui.push_style_var(imgui.StyleVar.ITEM_SPACING, (6, 1))
         imgui.push_font(None, _CODE_POINTS)
@@ -112,7 +105,7 @@ class Panel:
         imgui.pop_font()
         imgui.pop_style_var()
 
-    def _line(self, suffix: str, line: "Line") -> None:
+    def _line(self, suffix: str, line: Line) -> None:
         top_left = imgui.get_cursor_screen_pos()
         imgui.text_disabled(f"{line.number:3}")
         imgui.same_line()

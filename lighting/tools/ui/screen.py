@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+lazy import ctypes
+lazy import socket
 
 import glfw
 
@@ -19,7 +21,7 @@ _ORDINARY = (950, 600)  # points; on a larger screen that the window fills, text
 
 
 @contextmanager
-def open_screen(canvases: Size, has_panel: bool) -> Iterator["Screen"]:
+def open_screen(canvases: Size, has_panel: bool) -> Iterator[Screen]:
     """It stays hidden until it is shown, so that bad input flashes no window."""
     if ON_WAYLAND and glfw.get_version() == (3, 4, 0) and _wayland_lacks_seat():
         raise NoWindowError("GLFW needs a Wayland compositor with a keyboard or a mouse")
@@ -33,8 +35,6 @@ def open_screen(canvases: Size, has_panel: bool) -> Iterator["Screen"]:
 def leave_keys_alone() -> None:
     """On Windows, a Chinese input method would swallow every letter."""
     if sys.platform == "win32":
-        import ctypes
-
         ctypes.windll.imm32.ImmDisableIME(0)
 
 
@@ -119,8 +119,6 @@ class Screen:
 
 def _wayland_lacks_seat() -> bool:
     """Whether it offers no keyboard or pointer at all, as a headless one does. GLFW would crash."""
-    import socket
-
     path = Path(os.getenv("XDG_RUNTIME_DIR", ""), os.getenv("WAYLAND_DISPLAY", "wayland-0"))
     # Each message: the object, its length and opcode, and here the id for the reply.
     list_globals = struct.pack("3I", 1, 12 << 16 | 1, 2)

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import subprocess
 import sys
 import venv
 from pathlib import Path
@@ -60,7 +61,8 @@ def test_either_toolkit_in_the_learners_python(
 
 
 def test_a_python_needs_only_pyopengl_and_numpy(learners_python, tmp_path):
-    venv.create("env", symlinks=True)  # which is also a program's name
+    # `env` is also a program's name.
+    subprocess.run([learners_python, "-m", "venv", "--without-pip", "env"], check=True)
     (packages,) = Path("env").glob("lib/*/site-packages")
     assert "env/bin/python -m pip install PyOpenGL numpy" in watch(wedge({}), 60, "env").gave_up
     for name in "OpenGL", "numpy", "numpy.libs", "glfw":

@@ -18,7 +18,6 @@ from lighting.tools.cli import comparing, reports
 from lighting.tools.cli.arguments import parse
 from lighting.tools.compare.compare_page import compare_page
 from lighting.tools.errors import LightingError
-from lighting.tools.gpu import offscreen
 from lighting.tools.lab.settings import Settings
 from tests.support import ROOT, assert_refused, edit, need, wait_until
 
@@ -37,7 +36,7 @@ def compare(gl, browser, site, tmp_path, monkeypatch, capsys):
     """The command, in this process, with the browser and the context that are already open."""
     kept_open = SimpleNamespace(start=browser.start, close=lambda: None)
     monkeypatch.setattr(reports, "open_browser", lambda: kept_open)
-    monkeypatch.setattr(offscreen, "offscreen_context", nullcontext)
+    monkeypatch.setattr(comparing, "offscreen_context", nullcontext)
     monkeypatch.chdir(tmp_path)
 
     def run(lesson, page, *more):

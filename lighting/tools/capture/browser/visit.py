@@ -23,6 +23,7 @@ from lighting.tools.capture.browser.page_files import (
 )
 from lighting.tools.errors import LightingError
 from lighting.tools.messages import pages as messages
+lazy from lighting.tools.capture.snapshot import MAX_ALIKE, MAX_DRAWS
 
 _SCRIPTS = ("page_clock.js", "page_draws.js", "page_recorder.js", "page_driver.js")
 _MAX_TEXT_BYTES = 2_000_000
@@ -61,7 +62,7 @@ class Visit:
         page = await self._new_page(browser)
         try:
             await asyncio.wait_for(self._capture(page), self._seconds)
-        except asyncio.TimeoutError:
+        except TimeoutError:
             self.gave_up = messages.NEVER_FINISHES(seconds=f"{self._seconds:g}")
         except Error as error:  # it crashed, or left for another page
             self.gave_up = messages.LOST(cause=first_line(error.message))
@@ -121,8 +122,6 @@ class Visit:
         return element
 
     async def _new_page(self, browser: Browser) -> Page:
-        from lighting.tools.capture.snapshot import MAX_ALIKE, MAX_DRAWS  # slow: it loads OpenGL
-
         page = await browser.new_page(
             viewport={"width": 800, "height": 600}, service_workers="block"
         )

@@ -22,7 +22,7 @@ import OpenGL.GL.shaders  # noqa: F401  # now, so that its functions get spies t
 from lighting.gl.shader_file import MAX_BYTES
 from lighting.tools.capture.python import process, surroundings
 from lighting.tools.capture.python.modules import OwnModules
-from lighting.tools.capture.python.places import is_learners, learners_stack, place_of
+from lighting.tools.capture.python.places import failure_of, is_learners, learners_stack, place_of
 from lighting.tools.capture.python.process import Outcome, Request
 from lighting.tools.capture.python.session import Session
 from lighting.tools.capture.python.spies import install
@@ -160,8 +160,11 @@ class Child:
     def _conclude(self, error: BaseException | None = None) -> None:
         if self._is_saved:
             return
-        if isinstance(error, SystemExit):
-            error = error.__context__ or error  # it may have caught the cause, and printed it
+        caught = error.__context__ if isinstance(error, SystemExit) else None
+        if (
+            caught and failure_of(caught).place
+        ):  # not one that stayed inside a library, as argparse's
+            error = caught
         if error is None or isinstance(error, SystemExit):
             self._session.close()
         if isinstance(error, ModuleNotFoundError) and error.name:  # where it may yet be written

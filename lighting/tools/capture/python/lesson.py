@@ -135,7 +135,7 @@ class Lesson:
         for field, convert in converters.items():
             try:
                 values[field] = convert(getattr(scene, field))
-            except (TypeError, ValueError, OverflowError):
+            except TypeError, ValueError, OverflowError:
                 message = messages.BAD_FIELD[field]
                 raise self._error_at(field, message, getattr(scene, field)) from None
         return replace(scene, **values)
@@ -155,7 +155,7 @@ class Lesson:
 def errors_located() -> Iterator[None]:
     try:
         yield
-    except (LightingError, MemoryError):
+    except LightingError, MemoryError:
         raise
     except (Exception, SystemExit, Overdue) as error:
         # ctypes disguises an interruption that lands in a GL call.

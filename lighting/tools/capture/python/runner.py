@@ -198,7 +198,7 @@ class Runner:
         first = self.draw(0).draws
         for seconds in _ROUND_TRIP_SECONDS:
             again = self.draw(seconds).draws
-        return len(first) != len(again) or not all(map(_is_same_pose, first, again))
+        return len(first) != len(again) or not all(map(_is_same_pose, first, again, strict=True))
 
     @contextmanager
     def _lessons_turn(self) -> Iterator[None]:

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
 
 from lighting.tools.capture.python.process import Outcome, Process, Request
 from lighting.tools.errors import LightingError, shown_path
@@ -17,9 +16,8 @@ from lighting.tools.messages import Message, language
 from lighting.tools.messages import scripts as messages
 from lighting.tools.messages.comparing import FRAME
 from lighting.tools.shell import command_line
-
-if TYPE_CHECKING:
-    from lighting.tools.capture.snapshot import Snapshot
+lazy from lighting.tools.capture.python.places import place_of
+lazy from lighting.tools.capture.snapshot import Failure, Snapshot
 
 _exists = os.path.exists  # Path's own raises for some names, and these may be any text
 _FOLDERS_ABOVE = 4  # in which a project's root may lie
@@ -33,7 +31,7 @@ def watching_script(
     python: str | None = None,
     args: Sequence[str] = (),
     scene_values: Mapping[str, Sequence[float]] | None = None,
-) -> Iterator[Callable[[], "Snapshot"]]:
+) -> Iterator[Callable[[], Snapshot]]:
     """Starts it at once, so that it loads while we do. What is yielded waits for the snapshot.
 
     A lesson runs in our own Python, with `scene_values` in place of those in its SCENE.
@@ -50,7 +48,7 @@ def watching_script(
     if not interpreter:
         raise LightingError(messages.NO_PYTHON(python=python))
 
-    def wait() -> "Snapshot":
+    def wait() -> Snapshot:
         process = first
         outcome = process.wait() or _crash(process)
         has_drawn = any(frame.draws for frame in outcome.snapshot.frames)
@@ -92,9 +90,6 @@ def _home(process: Process) -> Path:
 
 def _crash(process: Process) -> Outcome:
     """The script is to blame only if Python's fault handler shows that it made the last call."""
-    from lighting.tools.capture.python.places import place_of
-    from lighting.tools.capture.snapshot import Failure, Snapshot
-
     if process.exit_code is None:
         return Outcome(Snapshot(), messages.HUNG)
     if lacking := re.search(r"No module named '(OpenGL|numpy)'\s*$", process.output):
@@ -106,7 +101,7 @@ def _crash(process: Process) -> Outcome:
     return Outcome(Snapshot(failure=Failure(messages.CRASHED(code=process.exit_code), place)))
 
 
-def _in_words(outcome: Outcome, process: Process, python: str | None) -> "Snapshot":
+def _in_words(outcome: Outcome, process: Process, python: str | None) -> Snapshot:
     snapshot, why, facts, error = outcome
     if error:
         raise error

@@ -6,7 +6,7 @@ from pathlib import Path
 
 if __name__ == "__main__":
     if sys.version_info < (3, 10):  # noqa: UP036
-        sys.exit("lighting needs Python 3.10 or newer")
+        sys.exit("a script must run in Python 3.10 or newer")
     # By its file: the folder around our package may hold another numpy than this Python's own.
     if sys.path and Path(sys.path[0]).resolve() == Path(__file__).resolve().parent:
         del sys.path[0]

@@ -39,7 +39,7 @@ def _read(path: Path) -> tuple[Array, Array, Array]:
         raise MissingExtraError("mesh", "trimesh plyfile mapbox-earcut") from None
     try:
         parts = [part.without_stray_vertices() for part in READERS[kind](data)]
-    except (LightingError, MemoryError, OSError):
+    except LightingError, MemoryError, OSError:
         raise
     except Exception as error:  # the parsers raise whatever they trip over
         raise LightingError(f"damaged or cut off, or not {kind.upper()} at all") from error

@@ -26,7 +26,7 @@ class Part(NamedTuple):
     normals: Array  # zero where the file gives none
     triangles: Array
 
-    def without_stray_vertices(self) -> "Part":
+    def without_stray_vertices(self) -> Part:
         used = np.zeros(len(self.positions), bool)
         used[self.triangles.astype(np.uint32)] = True  # unsigned, so that a negative index fails
         return Part(self.positions[used], self.normals[used], (used.cumsum() - 1)[self.triangles])

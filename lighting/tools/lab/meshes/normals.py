@@ -23,7 +23,7 @@ class Mesh:
 
     def corners(self) -> Array:
         """A copy of each triangle's three vertices."""
-        return self.vertices.take(self.indices, axis=0).reshape(-1, 3, 6)
+        return np.asarray(self.vertices.take(self.indices, axis=0)).reshape(-1, 3, 6)
 
 
 def flat(mesh: Mesh) -> Mesh:

@@ -12,6 +12,7 @@ from lighting.tools.lab.meshes import normals
 from lighting.tools.lab.meshes.normals import Mesh
 from lighting.tools.messages.lab import OWN_LAYOUT
 from lighting.tools.vectors import dots, face_normals
+lazy from lighting.tools.lab.meshes.model_file import load_model
 
 
 def with_shape(scene: Scene, shape: str, normals_kind: str | None) -> Scene:
@@ -51,8 +52,6 @@ def mesh_for(shape: str, normals_kind: str | None) -> Mesh:
         return _revolve(ring_radius=0, tube_radius=0.5, sweep=np.pi)
     if shape == "torus":
         return _revolve(ring_radius=0.35, tube_radius=0.15, sweep=2 * np.pi)
-    from lighting.tools.lab.meshes.model_file import load_model
-
     return load_model(Path(shape))
 
 
