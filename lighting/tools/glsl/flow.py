@@ -1,6 +1,7 @@
 """Which statements of a pair of shaders a value comes from, and which it goes on to."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -39,29 +40,28 @@ class Flow:
     def __init__(self, shaders: tuple[Shader, Shader]) -> None:
         steps = (step for shader in shaders for step in _steps(shader))
         self.steps = sorted(steps, key=lambda step: step.order)
+        self._writers: dict[Name, list[Step]] = defaultdict(list)
+        self._readers: dict[Name, list[Step]] = defaultdict(list)
+        for step in self.steps:
+            self._writers[step.target].append(step)
+            for name in step.reads:
+                self._readers[name].append(step)
         outputs = [variable.name for variable in shaders[1].globals_with("out")]
         self.colouring = self.into(["gl_FragColor", "gl_FragData", *outputs])
         self.placing = self.into(["gl_Position"])
 
     def into(self, names: Iterable[Name]) -> list[Step]:
         """The steps behind those variables, in the order of the text."""
-        wanted = set(names)
-        while True:
-            steps = [step for step in self.steps if step.target in wanted]
-            more = {name for step in steps for name in step.reads} - wanted
-            if not more:
-                return steps
-            wanted |= more
+        found = _reachable(names, self._writers, lambda step: step.reads)
+        return [step for step in self.steps if step in found]
 
     def out_of(self, shader: Shader, node: Node) -> list[Step]:
         """The step that holds that expression, and all that follow from it."""
-        found = [step for step in self.steps if step.shader is shader and _holds(step.value, node)]
-        while True:
-            targets = {step.target for step in found}
-            more = [step for step in self.steps if step not in found and step.reads & targets]
-            if not more:
-                return sorted(found, key=lambda step: step.order)
-            found += more
+        first = {step for step in self.steps if step.shader is shader and _holds(step.value, node)}
+        found = first | _reachable(
+            (step.target for step in first), self._readers, lambda step: [step.target]
+        )
+        return [step for step in self.steps if step in found]
 
     def reaches(self, shader: Shader, node: Node, later: Node) -> bool:
         """Whether the value of one expression goes into another of the same shader."""
@@ -69,6 +69,23 @@ class Flow:
         return _holds(later, node) or any(
             step.target in reads for step in self.out_of(shader, node)
         )
+
+
+def _reachable(
+    names: Iterable[Name],
+    steps_of: dict[Name, list[Step]],
+    leads_to: Callable[[Step], Iterable[Name]],
+) -> set[Step]:
+    found: set[Step] = set()
+    waiting = list(names)
+    seen = set(waiting)
+    while waiting:
+        for step in steps_of.get(waiting.pop(), ()):
+            found.add(step)
+            new = set(leads_to(step)) - seen
+            seen |= new
+            waiting += new
+    return found
 
 
 def name_of(shader: Shader, identifier: Node) -> Name:
