@@ -41,7 +41,7 @@ class Paths:
 
     def __init__(self, draw: Draw, light: Light) -> None:
         self._flow = variant(draw).flow
-        shader = variant(draw).shaders[0 if light.dot.in_vertex_shader else 1]
+        shader = variant(draw).shader_of(light.dot)
         self.dot = Step(shader, light.dot.node, "", "float")
         self.place = places.in_shader(draw, shader, light.dot.node)
         arguments = child(light.dot.node, "arguments").named_children

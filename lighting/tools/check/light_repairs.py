@@ -42,8 +42,7 @@ def unlit(fault: Fault) -> Iterator[Repair]:
 
 def _reaches_the_colour(draw: Draw, dot: Dot) -> bool:
     """By a sum, or perhaps by a condition, as in toon shading."""
-    shader = variant(draw).shaders[0 if dot.in_vertex_shader else 1]
-    after = variant(draw).flow.out_of(shader, dot.node)
+    after = variant(draw).flow.out_of(variant(draw).shader_of(dot), dot.node)
     conditions = {
         name_of(one, node)
         for one in variant(draw).shaders

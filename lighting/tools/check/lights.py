@@ -158,7 +158,7 @@ def find_lights(
 
 @lru_cache(maxsize=256)
 def _feeds_a_dot(shaders: Variant, dot: Dot) -> bool:
-    shader = shaders.shaders[0 if dot.in_vertex_shader else 1]
+    shader = shaders.shader_of(dot)
     others = [one for one in shaders.dots if one.in_vertex_shader == dot.in_vertex_shader]
     return any(shaders.flow.reaches(shader, dot.node, one.node) for one in others if one != dot)
 

@@ -58,17 +58,15 @@ class Flow:
     def out_of(self, shader: Shader, node: Node) -> list[Step]:
         """The step that holds that expression, and all that follow from it."""
         first = {step for step in self.steps if step.shader is shader and _holds(step.value, node)}
-        found = first | _reachable(
-            (step.target for step in first), self._readers, lambda step: [step.target]
-        )
+        targets = {step.target for step in first}
+        found = first | _reachable(targets, self._readers, lambda step: [step.target])
         return [step for step in self.steps if step in found]
 
     def reaches(self, shader: Shader, node: Node, later: Node) -> bool:
         """Whether the value of one expression goes into another of the same shader."""
         reads = {name_of(shader, name) for name in descendants(later, "identifier")}
-        return _holds(later, node) or any(
-            step.target in reads for step in self.out_of(shader, node)
-        )
+        targets = {step.target for step in self.out_of(shader, node)}
+        return _holds(later, node) or bool(reads & targets)
 
 
 def _reachable(

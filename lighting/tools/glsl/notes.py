@@ -182,6 +182,9 @@ class Variant:
     def flow(self) -> Flow:
         return Flow(self.shaders)
 
+    def shader_of(self, dot: Dot) -> Shader:
+        return self.shaders[0 if dot.in_vertex_shader else 1]
+
     def _rewrite(self, shader: Shader) -> str:
         edits, prologue = start_values(shader)
         edits += renaming_main(shader)

@@ -161,9 +161,8 @@ class Child:
         if self._is_saved:
             return
         caught = error.__context__ if isinstance(error, SystemExit) else None
-        if (
-            caught and failure_of(caught).place
-        ):  # not one that stayed inside a library, as argparse's
+        # What it caught before it exited is the cause, unless that never left a library.
+        if caught and failure_of(caught).place:
             error = caught
         if error is None or isinstance(error, SystemExit):
             self._session.close()
